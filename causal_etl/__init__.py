@@ -1,0 +1,1 @@
+"""Takes in financial news and filings, and loads what caused what into Postgres."""

@@ -1,0 +1,1 @@
+"""The `causal-etl` command. Modules here import heavy libraries inside commands, to keep `--help` quick."""

@@ -1,0 +1,56 @@
+"""What readers produce and every later stage consumes."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+Precision = Literal["time", "day"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Section:
+    """A stretch of a document's text, from `start` to the next section."""
+
+    start: int
+    name: str | None
+    heading: str | None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Filing:
+    """What an SEC filing says about itself."""
+
+    form: str | None = None
+    company: str | None = None
+    cik: int | None = None
+    sic: int | None = None
+    period: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Document:
+    """One article or filing. `text` is normalised, has one paragraph to a line, and opens with the headline."""
+
+    id: str  # as in the file, else the record's position in it
+    position: str  # where in the file, for people: "line 12"
+    text: str
+    global_id: str | None = None  # a URL, guid or accession number: identifies the document across files
+    title: str | None = None
+    url: str | None = None
+    publisher: str | None = None
+    published_at: datetime | None = None
+    published_precision: Precision | None = None
+    updated_at: datetime | None = None
+    tickers: tuple[str, ...] = ()
+    filing: Filing | None = None
+    sections: tuple[Section, ...] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Rejected:
+    """A record, or a whole file, that could not become a document."""
+
+    position: str
+    reason: str  # a short code to count by: "bad_json", "not_english"
+    detail: str  # a sentence that names the cause
+    excerpt: str = ""
