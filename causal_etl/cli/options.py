@@ -1,0 +1,39 @@
+"""Options that several commands share."""
+
+import os
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import click
+
+from causal_etl import settings
+from causal_etl.cli.output import FORMATS
+
+
+def enter_demo() -> None:
+    """Point this process and its children at the demo's own home, away from the user's data."""
+    os.environ["CAUSAL_ETL_HOME"] = str(settings.home() / "demo")
+    for name in ("DATABASE_URL", "RAW_STORE", "REGISTRY", "DATA_DOCS", "SOURCES"):
+        os.environ.pop(f"CAUSAL_ETL_{name}", None)
+
+
+format_option = click.option(
+    "--format", "output_format", type=click.Choice(FORMATS), default="table", show_default=True
+)
+
+
+def pass_warehouse(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the warehouse's engine as its first argument, and a --demo option. Put it just above the `def`."""
+
+    @click.option("--demo", is_flag=True, help="Use the demo's warehouse.")
+    @wraps(command)
+    def with_engine(*, demo: bool, **options: Any) -> None:
+        from causal_etl.local.warehouse import open_warehouse
+
+        if demo:
+            enter_demo()
+        with open_warehouse() as engine:
+            command(engine, **options)
+
+    return with_engine

@@ -1,0 +1,1 @@
+"""PostgreSQL and Airflow on one machine, with no Docker and no root."""

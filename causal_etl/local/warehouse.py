@@ -1,0 +1,45 @@
+"""The warehouse that commands use: the user's own PostgreSQL, or else the embedded one."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+from sqlalchemy import Engine
+from sqlalchemy.exc import OperationalError
+
+from causal_etl import settings
+from causal_etl.errors import UserError
+from causal_etl.local.postgres import Postgres
+from causal_etl.warehouse.database import connect, migrate
+
+
+def embedded_postgres() -> Postgres:
+    settings.home().mkdir(mode=0o700, parents=True, exist_ok=True)
+    return Postgres(settings.home() / "postgres")
+
+
+@contextmanager
+def open_warehouse() -> Iterator[Engine]:
+    """An engine on the migrated warehouse. The embedded server runs for as long as some command needs it."""
+    with ExitStack() as stack:
+        url = settings.database_url() or stack.enter_context(embedded_postgres().running()).database("causal")
+        engine = connect(url)
+        stack.callback(engine.dispose)
+        _reach(engine)
+        migrate(engine)
+        yield engine
+
+
+def url_of(engine: Engine) -> str:
+    """The engine's URL, password included, as libpq takes it."""
+    return engine.url.set(drivername="postgresql").render_as_string(hide_password=False)
+
+
+def _reach(engine: Engine) -> None:
+    try:
+        engine.connect().close()
+    except OperationalError as error:
+        cause = str(error.orig).splitlines()[0]
+        raise UserError(
+            f"Cannot reach the warehouse: {cause}. "
+            "Start that database or correct CAUSAL_ETL_DATABASE_URL; unset it to use the embedded PostgreSQL."
+        ) from error
