@@ -1,0 +1,22 @@
+"""Secrets, which live in Airflow connections and never in the sources file."""
+
+from typing import TYPE_CHECKING
+
+from causal_etl.sources.base import SourceError
+
+if TYPE_CHECKING:
+    from airflow.sdk import Connection
+
+
+def find_connection(conn_id: str) -> "Connection":
+    # Airflow takes seconds to import, and most sources have no secret.
+    from airflow.sdk import Connection
+    from airflow.sdk.exceptions import AirflowNotFoundException
+
+    try:
+        return Connection.get(conn_id)
+    except AirflowNotFoundException:
+        raise SourceError(
+            f"Airflow has no connection {conn_id!r}. Add it under Admin > Connections, "
+            f"or set AIRFLOW_CONN_{conn_id.upper()}."
+        ) from None
