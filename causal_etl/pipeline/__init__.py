@@ -1,0 +1,1 @@
+"""The stages that the DAGs run: take in, plan, classify, extract, load, audit."""

@@ -1,0 +1,1 @@
+"""The PostgreSQL warehouse: its connection, its migrations, and the writes that keep its rows right."""
