@@ -34,6 +34,7 @@ class Document:
     id: str  # as in the file, else the record's position in it
     position: str  # where in the file, for people: "line 12"
     text: str
+    numbered: bool = False  # `id` is only a row number, so it does not follow the record when the file changes
     global_id: str | None = None  # a URL, guid or accession number: identifies the document across files
     title: str | None = None
     url: str | None = None
