@@ -1,0 +1,100 @@
+"""Unpacks gzip, bzip2, xz, zip and tar, whole, before any record in them is read."""
+
+import bz2
+import gzip
+import lzma
+import re
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from io import BufferedIOBase
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import IO
+
+from causal_etl.documents import Document, Rejected
+from causal_etl.readers import limits
+from causal_etl.readers.file import File
+from causal_etl.readers.limits import Unreadable
+
+Stream = IO[bytes] | BufferedIOBase
+
+_COMPRESSED: dict[bytes, Callable[[Path], Stream]] = {
+    b"\x1f\x8b\x08": gzip.open,
+    b"BZh": bz2.open,
+    b"\xfd7z": lzma.open,
+}
+_DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError, NotImplementedError)
+_HIDDEN = re.compile(r"(^|/)(\.[^/]|__MACOSX)")
+
+
+def is_archive(file: File, magic: bytes) -> bool:
+    if magic.startswith(b"PK\x03\x04"):
+        return not _is_office_file(file)
+    return magic[:3] in _COMPRESSED or magic[257:262] == b"ustar"
+
+
+def check_unpacked(size: int, file: File) -> None:
+    limits.check_size(size, limits.FILE_BYTES, "an unpacked file")
+    if size > max(limits.TEXT_BYTES, file.size * limits.UNPACK_RATIO):
+        raise Unreadable(
+            "too_large", f"The file unpacks to over {limits.UNPACK_RATIO} times its size. If it is real, unpack it."
+        )
+
+
+def read(
+    file: File, magic: bytes, read_member: Callable[[File], Iterator[Document | Rejected]]
+) -> Iterator[Document | Rejected]:
+    several = magic[:3] not in _COMPRESSED
+    for member in _unpacked(file, magic):
+        for item in read_member(member):
+            if several:
+                item = replace(item, position=f"{member.name}, {item.position}")
+            if several and isinstance(item, Document):
+                item = replace(item, id=member.name if item.id == member.basename else f"{member.name}/{item.id}")
+            yield item
+
+
+def _unpacked(file: File, magic: bytes) -> Iterator[File]:
+    size = 0
+    try:
+        for name, stream in _members(file, magic):
+            with stream, NamedTemporaryFile() as copy:
+                while block := stream.read(limits.MB):
+                    size += len(block)
+                    check_unpacked(size, file)
+                    copy.write(block)
+                copy.flush()
+                yield File(Path(copy.name), name, file.options)
+    except (*_DAMAGE, OSError) as error:
+        if getattr(error, "errno", None):  # a full disk is no fault of the file
+            raise
+        raise Unreadable("damaged", f"The archive is damaged or ends early ({error}). Fetch it again.") from None
+
+
+def _members(file: File, magic: bytes) -> Iterator[tuple[str, Stream]]:
+    if opener := _COMPRESSED.get(magic[:3]):
+        yield re.sub(r"\.(gz|bz2|xz)$", "", file.name, flags=re.I), opener(file.path)
+    elif magic.startswith(b"PK\x03\x04"):
+        with zipfile.ZipFile(file.path) as archive:
+            check_unpacked(sum(entry.file_size for entry in archive.infolist()), file)
+            for entry in archive.infolist():
+                if entry.flag_bits & 1:
+                    raise Unreadable("encrypted", "The zip file has a password. Unpack it first.")
+                if not entry.is_dir() and not _HIDDEN.search(entry.filename):
+                    yield entry.filename, archive.open(entry)
+    else:
+        with tarfile.open(file.path) as tar:
+            for info in tar:
+                if info.isfile() and not _HIDDEN.search(info.name) and (stream := tar.extractfile(info)):
+                    yield info.name, stream
+
+
+def _is_office_file(file: File) -> bool:
+    try:
+        with zipfile.ZipFile(file.path) as archive:
+            return not {"[Content_Types].xml", "mimetype"}.isdisjoint(archive.namelist())
+    except _DAMAGE:
+        return False

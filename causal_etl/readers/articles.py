@@ -1,0 +1,76 @@
+"""Builds an article's `Document` the same way whichever format it came in."""
+
+import re
+from collections.abc import Iterable
+from datetime import datetime
+
+from causal_etl.documents import Document, Section
+from causal_etl.readers.dates import Moment
+from causal_etl.readers.language import require_english
+from causal_etl.readers.limits import Unreadable
+from causal_etl.readers.publishers import host_of, publisher_of
+from causal_etl.readers.text import normalise, one_line
+
+_TRACKING = re.compile(r"(utm_\w+|fbclid|gclid|mc_[ce]id|guccounter|guce_\w+|\.tsrc|ncid|cmpid|yptr)=|source=feed")
+_TICKER = re.compile(r"(?:[A-Z]+: ?)?\$?([A-Z0-9][A-Z0-9.-]{0,11})")
+
+
+def article(
+    *,
+    id: str,
+    position: str,
+    body: str,
+    title: str | None = None,
+    url: str | None = None,
+    global_id: str | None = None,
+    publisher: str | None = None,
+    published: Moment | None = None,
+    updated_at: datetime | None = None,
+    tickers: Iterable[str] = (),
+    sections: tuple[Section, ...] = (),
+) -> Document:
+    """`body` is already normalised. Raises `Unreadable` for an article with no words, or none in English."""
+    title = normalise(title or "").replace("\n", " ")
+    text = _with_headline(title, body)
+    if not any(character.isalpha() for character in text):
+        raise Unreadable("no_text", "The record has neither a headline nor any text.")
+    require_english(text)
+    url = web_address(url)
+    return Document(
+        id=id,
+        position=position,
+        text=text,
+        title=title or None,
+        url=url,
+        global_id=global_id or (url_identity(url) if url else None),
+        publisher=publisher_of(text, one_line(publisher or ""), url),
+        published_at=published.at if published else None,
+        published_precision=published.precision if published else None,
+        updated_at=updated_at,
+        tickers=tuple(dict.fromkeys(m[1] for ticker in tickers if (m := _TICKER.fullmatch(ticker.strip().upper())))),
+        sections=sections,
+    )
+
+
+def web_address(text: str | None) -> str | None:
+    """The text as an http(s) URL, if it is one. Other schemes are dropped, because URLs end up as links."""
+    url = "".join(character for character in (text or "").strip() if character.isprintable()).replace(" ", "%20")
+    if re.match(r"www\.|[a-z0-9.-]+\.[a-z]{2,}/", url):
+        url = f"https://{url}"
+    return url if url.lower().startswith(("http://", "https://")) and host_of(url) else None
+
+
+def url_identity(url: str) -> str:
+    """The URL without the parameters that only say how a visitor came to it."""
+    address, hash_sign, fragment = url.partition("#")
+    page, _, query = address.partition("?")
+    kept = "&".join(part for part in query.split("&") if part and not _TRACKING.match(part))
+    return page + (f"?{kept}" if kept else "") + hash_sign + fragment
+
+
+def _with_headline(title: str, body: str) -> str:
+    if title and body[: len(title)].casefold() == title.casefold():
+        rest = body[len(title) :]
+        if repeat := re.match(r"[.!?]?(\n|$)|[.!?] " + ("| " if title[-1] in ".!?" else ""), rest):
+            body = rest[repeat.end() :]
+    return f"{title}\n{body}".strip()

@@ -1,0 +1,68 @@
+"""A file on its way to a reader: its bytes, its text and the name it came with."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+from typing import TextIO
+
+from charset_normalizer import from_bytes
+
+from causal_etl.readers import limits
+from causal_etl.readers.options import ReadOptions
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]  # what English is saved in
+_NOT_ASCII = bytes(range(128, 256))
+
+
+@dataclass(frozen=True)
+class File:
+    path: Path
+    name: str  # the original file name or URL
+    options: ReadOptions
+
+    @property
+    def url(self) -> str | None:
+        return self.name if self.name.startswith(("http://", "https://")) else None
+
+    @property
+    def basename(self) -> str:
+        return PurePosixPath(self.name.partition("?")[0] if self.url else self.name).name
+
+    @property
+    def suffix(self) -> str:
+        return PurePosixPath(self.basename).suffix.lower()
+
+    @property
+    def size(self) -> int:
+        return self.path.stat().st_size
+
+    @cached_property
+    def head(self) -> str:
+        """Enough of the text to tell its format by."""
+        with self.open() as stream:
+            return stream.read(limits.MB // 4)
+
+    def open(self) -> TextIO:
+        return self.path.open(encoding=self._encoding, errors="replace")
+
+    def lines(self) -> Iterator[str]:
+        """Each line, cut off just past the size limit so that no line can fill the memory."""
+        with self.open() as stream:
+            while line := stream.readline(limits.TEXT_BYTES + 1):
+                yield line
+                while line and not line.endswith("\n"):
+                    line = stream.readline(limits.MB)
+
+    @cached_property
+    def _encoding(self) -> str:
+        match = from_bytes(self._sample(), cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False).best()
+        name = self.options.encoding or (match.encoding if match else "utf_8")
+        return "utf_8_sig" if name == "utf_8" else name
+
+    def _sample(self) -> bytes:
+        """The first block that is not plain ASCII, ending on a whole character."""
+        with self.path.open("rb") as stream:
+            while (block := stream.read(limits.MB)) and block.isascii():
+                pass
+        return block.rstrip(_NOT_ASCII) if len(block) == limits.MB else block

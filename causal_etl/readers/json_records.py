@@ -1,0 +1,164 @@
+"""JSON and JSON Lines: bare records, arrays of them, API envelopes and pandas exports."""
+
+import codecs
+import json
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from causal_etl.documents import Document, Rejected
+from causal_etl.readers import limits
+from causal_etl.readers.columns import has_text, match_columns
+from causal_etl.readers.file import File
+from causal_etl.readers.limits import Unreadable
+from causal_etl.readers.options import ReadOptions
+from causal_etl.readers.records import Record, documents, flatten
+
+_PARSED_WHOLE = 16 * limits.MB  # larger JSON is streamed
+_ENVELOPE = re.compile(r"articles|results?|feed|data|items|news|docs|documents|records|rows|hits|stories|posts", re.I)
+_API_ERROR = re.compile(r"error|errors|error message|note|information|fault", re.I)
+_DECODER = json.JSONDecoder(strict=False)
+_VALUE_START = re.compile(r"[^\s\ufeff,\x1a]")
+_TOO_DEEP = f"The JSON is nested more than {limits.JSON_DEPTH} deep."
+
+
+def read(file: File) -> Iterator[Document | Rejected]:
+    records = _lines if _is_lines(file) else _whole if file.size <= _PARSED_WHOLE else _streamed
+    return documents(lambda: records(file), file.options)
+
+
+def _is_lines(file: File) -> bool:
+    lines = [line.strip("\ufeff \t\n") for line in islice(file.lines(), 20) if line.strip()]
+    if not lines or lines[0].startswith("[") or lines[0].endswith(("{", "[")):
+        return False
+    whole = sum(line.startswith("{") and line.endswith(("}", "},")) for line in lines)
+    return whole > 0 if len(lines) > 1 else file.suffix in (".jsonl", ".ndjson")
+
+
+def _lines(file: File) -> Iterator[Record | Rejected]:
+    for number, line in enumerate(file.lines(), start=1):
+        try:
+            limits.check_size(len(line), limits.TEXT_BYTES, "one record")
+            for value in _values(line):
+                yield from _records(value, f"line {number}", file.options)
+        except Unreadable as error:
+            yield error.at(f"line {number}", line)
+
+
+def _whole(file: File) -> Iterator[Record | Rejected]:
+    with file.open() as stream:
+        for value in _values(stream.read()):
+            yield from _records(value, "", file.options)
+
+
+def _values(text: str) -> Iterator[Any]:
+    end = 0
+    while start := _VALUE_START.search(text, end):
+        try:
+            value, end = _DECODER.raw_decode(text, start.start())
+        except RecursionError:
+            raise Unreadable("too_deep", _TOO_DEEP) from None
+        except ValueError as error:
+            detail = str(error) if "\n" in text.strip() else re.sub(r"line \d+ column \d+ \((.*)\)", r"\1", str(error))
+            raise Unreadable("bad_json", f"This is not valid JSON: {detail}.") from None
+        yield value
+
+
+def _streamed(file: File) -> Iterator[Record | Rejected]:
+    import ijson
+
+    def as_utf8(stream: Any) -> Any:
+        return codecs.EncodedFile(stream.buffer, "utf-8", stream.encoding, "replace")
+
+    try:
+        with file.open() as stream:
+            path = _path_to_records(ijson.parse(as_utf8(stream)), file.options)
+        with file.open() as stream:
+            values = ijson.items(as_utf8(stream), path, use_float=True, multiple_values=True)
+            for number, value in enumerate(values, start=1):
+                yield from _records(value, f"record {number}", file.options)
+    except ijson.JSONError as error:
+        raise Unreadable("bad_json", f"The JSON breaks off or is not valid: {str(error).splitlines()[0]}") from None
+
+
+def _path_to_records(events: Iterator[tuple[str, str, Any]], options: ReadOptions) -> str:
+    for path, event, key in islice(events, 100_000):
+        if path.count(".") > limits.JSON_DEPTH:
+            raise Unreadable("too_deep", _TOO_DEEP)
+        if event == "map_key" and "item" in path.split(".") and has_text(match_columns([key], options)):
+            return path[: path.rindex("item") + len("item")]
+    raise Unreadable(
+        "too_large",
+        f"JSON over {_PARSED_WHOLE // limits.MB} MB must hold an array of records with a headline or a text. "
+        "Save it as JSON Lines, or name the text under `columns`.",
+    )
+
+
+def _records(value: Any, position: str, options: ReadOptions) -> Iterator[Record | Rejected]:
+    inner = _unwrapped(value, options)
+    for number, item in enumerate([value] if inner is None else inner, start=1):
+        place = position or "record 1" if inner is None else f"{position}, record {number}".lstrip(", ")
+        if isinstance(item, dict):
+            yield Record(place, flatten(item))
+        elif isinstance(item, str) and inner is not None:
+            yield Record(place, {"text": item})
+        else:
+            yield Unreadable("bad_record", "A record must be a JSON object.").at(place, str(item))
+
+
+def _unwrapped(value: Any, options: ReadOptions, depth: int = 0) -> list[Any] | None:
+    """The records inside a value, or None if it is one itself."""
+    if depth > limits.JSON_DEPTH:
+        raise Unreadable("too_deep", _TOO_DEEP)
+    if isinstance(value, list):  # of records, or of pages of them
+        pages = ((item, _unwrapped(item, options, depth + 1)) for item in value)
+        return [record for item, page in pages for record in ([item] if page is None else page)]
+    if not isinstance(value, dict):
+        return None
+    if (table := _pandas_table(value, options)) is not None:
+        return table
+    if _is_article(value, options) and not _is_envelope(value, options):
+        return None
+    if not depth and (value.get("status") == "error" or (len(value) <= 2 and any(map(_API_ERROR.fullmatch, value)))):
+        raise Unreadable("error_page", f"This is an API's error, not news: {json.dumps(value)[:300]}")
+    found: list[Any] | None = None
+    for key, child in value.items():
+        inner = _unwrapped(child, options, depth + 1)
+        if inner is None and _is_article(child, options):
+            found = found or []
+            found.append({"id": key} | child)
+        elif inner is not None and (_ENVELOPE.fullmatch(key) or any(_is_article(item, options) for item in inner)):
+            found = found or []
+            found.extend(inner)
+    return found
+
+
+def _is_article(value: Any, options: ReadOptions) -> bool:
+    if not isinstance(value, dict):
+        return False
+    fields = flatten(value)
+    words = (name for name, field in fields.items() if not (isinstance(field, list) and _holds_objects(field)))
+    return has_text(match_columns(words, options))
+
+
+def _is_envelope(value: dict[str, Any], options: ReadOptions) -> bool:
+    """An envelope may have a title or a message of its own."""
+    lists = (child for key, child in value.items() if isinstance(child, list) and _ENVELOPE.fullmatch(key))
+    return any(_is_article(child[0], options) for child in lists if child)
+
+
+def _holds_objects(items: list[Any]) -> bool:
+    return not items or isinstance(items[0], dict)
+
+
+def _pandas_table(value: dict[str, Any], options: ReadOptions) -> list[Any] | None:
+    """The rows of `DataFrame.to_json()`, which writes column by column, or of its "split" form."""
+    names, rows = value.get("columns"), value.get("data")
+    if isinstance(names, list) and isinstance(rows, list) and all(isinstance(row, list) for row in rows):
+        return [dict(zip(map(str, names), row, strict=False)) for row in rows]
+    if all(isinstance(column, dict) and column and all(map(str.isdigit, column)) for column in value.values()) and (
+        has_text(match_columns(value, options))
+    ):
+        return [{name: column.get(row) for name, column in value.items()} for row in next(iter(value.values()))]
+    return None

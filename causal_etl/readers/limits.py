@@ -1,0 +1,36 @@
+"""How much the readers take, and the way they refuse the rest."""
+
+from causal_etl.documents import Rejected
+
+MB = 2**20
+
+FILE_BYTES = 20_480 * MB  # a streamed dump, after unpacking
+DOCUMENT_BYTES = 1024 * MB  # a filing or a PDF, binary parts included
+TEXT_BYTES = 64 * MB  # a record, a feed, a text file, or the prose of one filing
+UNPACK_RATIO = 500  # text packs 3 to 20 times; only filler packs this well
+JSON_DEPTH = 100
+ARCHIVE_DEPTH = 2
+PDF_PAGES = 10_000
+
+
+class Unreadable(Exception):
+    """Stops the reading of one record or of a whole file."""
+
+    def __init__(self, reason: str, detail: str) -> None:
+        super().__init__(detail)
+        self.reason = reason
+
+    def at(self, position: str, excerpt: str = "") -> Rejected:
+        return Rejected(
+            position=position, reason=self.reason, detail=_storable(str(self), 1000), excerpt=_storable(excerpt, 300)
+        )
+
+
+def check_size(size: int, limit: int, what: str) -> None:
+    if size > limit:
+        raise Unreadable("too_large", f"The limit for {what} is {limit // MB:,} MB, and this is larger. Split it.")
+
+
+def _storable(text: str, length: int) -> str:
+    """Bad input gets quoted, and PostgreSQL stores neither a NUL nor half a surrogate pair."""
+    return "".join(character if character.isprintable() else " " for character in text[:length]).strip()

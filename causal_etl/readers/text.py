@@ -1,0 +1,34 @@
+"""The one normalisation that text gets, before any offset is counted in it."""
+
+import re
+
+import ftfy
+
+from causal_etl.readers.unwrap import unwrap
+
+_REPAIRS = ftfy.TextFixerConfig(unescape_html=True, uncurl_quotes=False, explain=False)
+_NEEDS_REPAIR = re.compile(r"[^\n -~‘’“”–—…•]|&#?\w+;")
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\uffff]")
+_HTML = re.compile(r"</(p|div|a|b|i|em|strong|span|li|h\d|td|font)>|<(p|br|div|img)\b[^<>]*>", re.I)
+
+
+def clean(text: str) -> str:
+    """Text as it was meant: no entities, mojibake, ligatures or invisible characters. Layout is left alone."""
+    if _NEEDS_REPAIR.search(text):
+        lines = text.splitlines()
+        text = "\n".join(ftfy.fix_text(line, _REPAIRS) if _NEEDS_REPAIR.search(line) else line for line in lines)
+        text = _INVISIBLE.sub("", text)
+    return text
+
+
+def one_line(text: str) -> str:
+    return " ".join(clean(text).split())
+
+
+def normalise(text: str) -> str:
+    """Plain text or an HTML fragment as clean paragraphs, one to a line."""
+    if "<" in text and _HTML.search(text):
+        from causal_etl.readers.markup import paragraphs_of  # lxml loads only for text that needs it
+
+        return "\n".join(paragraph.text for paragraph in paragraphs_of([text]))
+    return "\n".join(unwrap(clean(text)))

@@ -1,0 +1,54 @@
+"""Excel workbooks, a row at a time, from every visible sheet that has a text column."""
+
+import warnings
+import zipfile
+from collections.abc import Iterator
+from contextlib import closing
+from datetime import datetime, time
+from typing import Any
+
+import openpyxl
+
+from causal_etl.documents import Document, Rejected
+from causal_etl.readers.archives import check_unpacked
+from causal_etl.readers.file import File
+from causal_etl.readers.limits import Unreadable
+from causal_etl.readers.records import Record, documents
+from causal_etl.readers.tables import Row, records_of
+
+warnings.filterwarnings("ignore", module="openpyxl")  # about styles and extensions, which hold no text
+
+
+def read(file: File) -> Iterator[Document | Rejected]:
+    with zipfile.ZipFile(file.path) as archive:
+        if not any(name.startswith("xl/") for name in archive.namelist()):
+            raise Unreadable("unsupported_format", "This office file is not xlsx. Save it as xlsx, CSV, PDF or text.")
+        check_unpacked(sum(entry.file_size for entry in archive.infolist()), file)
+    return documents(lambda: _records(file), file.options)
+
+
+def _records(file: File) -> Iterator[Record | Rejected]:
+    refusals = []
+    try:
+        with file.path.open("rb") as stream, closing(openpyxl.load_workbook(stream, True, data_only=True)) as book:
+            sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+            for sheet in sheets:
+                try:
+                    yield from records_of(_rows(sheet), file.options)
+                except Unreadable as error:  # a sheet of notes or prices
+                    refusals.append(error)
+    except Exception as error:  # openpyxl lets through whatever its zip and XML parsers raise
+        raise Unreadable("damaged", f"The workbook is damaged ({error}). Save it again.") from None
+    if refusals and len(refusals) == len(sheets):
+        raise refusals[0]
+
+
+def _rows(sheet: Any) -> Iterator[Row]:
+    sheet.reset_dimensions()  # some writers state the wrong size, which would cut the table short
+    for number, cells in enumerate(sheet.values, start=1):
+        yield f"sheet {sheet.title}, row {number}", [_day_or_value(cell) for cell in cells]
+
+
+def _day_or_value(cell: object) -> object:
+    """Excel stores a day as its midnight."""
+    return cell.date() if isinstance(cell, datetime) and cell.time() == time() else cell
