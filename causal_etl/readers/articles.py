@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from datetime import datetime
 
-from causal_etl.documents import Document, Section
+from causal_etl.documents import Document
 from causal_etl.readers.dates import Moment
 from causal_etl.readers.language import require_english
 from causal_etl.readers.limits import Unreadable
@@ -27,7 +27,6 @@ def article(
     published: Moment | None = None,
     updated_at: datetime | None = None,
     tickers: Iterable[str] = (),
-    sections: tuple[Section, ...] = (),
 ) -> Document:
     """`body` is already normalised. Raises `Unreadable` for an article with no words, or none in English."""
     title = normalise(title or "").replace("\n", " ")
@@ -47,9 +46,14 @@ def article(
         published_at=published.at if published else None,
         published_precision=published.precision if published else None,
         updated_at=updated_at,
-        tickers=tuple(dict.fromkeys(m[1] for ticker in tickers if (m := _TICKER.fullmatch(ticker.strip().upper())))),
-        sections=sections,
+        tickers=tickers_in(tickers),
     )
+
+
+def tickers_in(values: Iterable[str]) -> tuple[str, ...]:
+    """Those that are stock symbols, each once, in capitals and without an exchange's prefix."""
+    matches = (_TICKER.fullmatch(value.strip().upper()) for value in values)
+    return tuple(dict.fromkeys(match[1] for match in matches if match))
 
 
 def web_address(text: str | None) -> str | None:

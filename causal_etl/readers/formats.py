@@ -9,16 +9,22 @@ from causal_etl.documents import Document, Rejected
 from causal_etl.readers import archives, limits
 from causal_etl.readers.columns import find_delimiter
 from causal_etl.readers.file import File
+from causal_etl.readers.filings.cover import looks_like_filing
 from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.options import ReadOptions
+
+ENVELOPE_MAGIC = b"causal-etl envelope\n"
 
 _DEFAULTS = ReadOptions()
 _SUBMISSION = re.compile(r"^<(SEC-DOCUMENT|SEC-HEADER|IMS-DOCUMENT|SUBMISSION)>|\A<DOCUMENT>\s*<TYPE>", re.M)
 _FIRST_TAG = re.compile(r"(?:\s+|<\?.*?\?>|<!--.*?-->|<!doctype(?:[^>\[]|\[.*?\])*+>)*+<([\w:]+)[\s/>]", re.S | re.I)
 _JSON = re.compile(r'\{\s*["}]|\[\s*[\[{\]"]')
 _HTML_TAG = re.compile(r"<(html|head|body|p|div|br|h1|article|table|pre)[\s/>]", re.I)
-_FILING = re.compile(r"securities and exchange commission,? washington,? d\.? ?c\b.{0,400}?\b(form|schedule) ", re.I)
-_EXHIBIT = re.compile(r"^.{0,200}?\bexhibit \d\d\b", re.I)
+_ERROR_PAGE = re.compile(
+    r"<title>\s*(SEC\.gov \| (?:Request Rate|Your Request|File Unavailable)[^<]*|Access Denied|Just a moment\.*"
+    r"|(?:[45]\d\d\W+)?(?:Forbidden|(?:Page )?Not Found|Bad Gateway|Service Unavailable|Too Many Requests))\s*<",
+    re.I,
+)
 _SAVE_AS = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Office file. Save it as xlsx, CSV or PDF, with no password",
     b"{\\rtf": "an RTF file. Save it as plain text or PDF",
@@ -29,6 +35,13 @@ _SAVE_AS = {
 def read(path: Path, *, name: str | None = None, options: ReadOptions = _DEFAULTS) -> Iterator[Document | Rejected]:
     """Every record in a file, in order. `name` is the file's original name or URL. Bad content never raises."""
     return _read(File(path, name or path.name, options), depth=0)
+
+
+def is_feed(path: Path) -> bool:
+    try:
+        return _text_format(File(path, path.name, _DEFAULTS)) == "feeds"
+    except Unreadable:
+        return False
 
 
 def _read(file: File, depth: int) -> Iterator[Document | Rejected]:
@@ -48,6 +61,8 @@ def _read(file: File, depth: int) -> Iterator[Document | Rejected]:
 
 
 def _format(file: File, magic: bytes) -> str:
+    if magic.startswith(ENVELOPE_MAGIC):
+        return "envelope"
     if re.search(rb"(?:\A|[\r\n])\W*%PDF-\d", magic):
         return "pdf"
     if magic.startswith(b"PAR1"):
@@ -80,7 +95,7 @@ def _text_format(file: File) -> str:
         return _markup_format(file, "html")
     if file.suffix in (".pdf", ".xlsx", ".parquet"):
         raise Unreadable("damaged", f"The file is named {file.suffix} but holds something else.")
-    return "filings.standalone" if _FILING.search(" ".join(head[:5000].split())) else "plain"
+    return "filings.standalone" if "<PAGE>" in head or looks_like_filing(head) else "plain"
 
 
 def _markup_format(file: File, root: str) -> str:
@@ -90,7 +105,13 @@ def _markup_format(file: File, root: str) -> str:
         raise Unreadable("not_a_feed", "This is a sitemap, not an RSS or Atom feed. Use the site's feed address.")
     if root not in ("html", "span", "font", "b") and not _HTML_TAG.search(file.head):
         raise Unreadable("unsupported_format", f"The file is XML with the root <{root}>, not a feed or a page.")
+    if refusal := _ERROR_PAGE.search(file.head):
+        raise Unreadable("error_page", f"This is a server's error page, not a document: {refusal[1].strip()}")
     if "<ix:" in file.head or "/Archives/edgar/" in file.name:
         return "filings.standalone"
-    opening = " ".join(re.sub(r"<[^<>]*>|&#?\w+;", " ", file.head).split())[:3000]
-    return "filings.standalone" if _FILING.search(opening) or _EXHIBIT.search(opening) else "pages"
+    return "filings.standalone" if looks_like_filing(_without_tags(file.head)) else "pages"
+
+
+def _without_tags(html: str) -> str:
+    html = re.sub(r"(?is)<(script|style|title)\b.*?(</\1>|\Z)", "", html)
+    return re.sub(r"<[^<>]*>|&#?\w+;", " ", re.sub(r"(?i)<(p|div|tr|h\d)\b", "\n<", html))

@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from causal_etl.readers.text import clean, one_line
-from causal_etl.readers.unwrap import unwrap
+from causal_etl.readers.paragraphs import PAGE_BREAK, Paragraph, is_sentence
+from causal_etl.readers.text import one_line
+from causal_etl.readers.typewritten import paragraphs_in
+from causal_etl.readers.unwrap import runs_on
 
 _BLOCK = re.compile(r"p|div|br|hr|li|[uod]l|d[dt]|h\d|pre|center|blockquote|section|article|caption|table|t[rdh]|body")
 _HIDDEN = {"script", "style", "title", "noscript", "template", "svg", "ix:header"}
@@ -15,15 +17,22 @@ _HIDDEN_STYLE = re.compile(r"display: ?none", re.I)
 _EMPHASIS = re.compile(r"b|strong|i|em|u|h\d")
 _EMPHASIS_STYLE = re.compile(r"font(-weight)?: ?(bold|[6-9]00)|italic|underline", re.I)
 _SPACED_STYLE = re.compile(r"(padding|margin)-left: ?[1-9]|inline-block", re.I)
+_PAGE_STYLE = re.compile(r"break-(before|after): ?(always|page)", re.I)
 _FIGURE = re.compile(r"[-–—$€£(+ ]*\d[\d,. ]*[%)x ]*|[A-Z]-\d+")
 
 
-class Paragraph(NamedTuple):
-    text: str
-    emphasised: bool = False  # all of it, as headings are
-
-
 Cell = list[Paragraph]
+
+
+def text_of(html: str) -> str:
+    """The paragraphs of an article's body, one to a line. A <br> in mid-sentence only wraps it."""
+    lines: list[str] = []
+    for paragraph in paragraphs_of([html]):
+        if lines and paragraph != PAGE_BREAK and runs_on(lines[-1], paragraph.text):
+            lines[-1] += f" {paragraph.text}"
+        elif paragraph != PAGE_BREAK:
+            lines.append(paragraph.text)
+    return "\n".join(lines)
 
 
 def paragraphs_of(chunks: Iterable[str], facts: dict[str, str] | None = None) -> Iterator[Paragraph]:
@@ -33,7 +42,7 @@ def paragraphs_of(chunks: Iterable[str], facts: dict[str, str] | None = None) ->
     parser.feed("<html>")
     for chunk in chunks:
         # Whatever follows an early </html> would be dropped, and filings made of joined pages have many.
-        parser.feed(re.sub(r"(?i)</(html|body)>|\x00", "", chunk).encode(errors="replace").decode())
+        parser.feed(re.sub(r"(?i)</(html|body)>|\x00", "", chunk))
         yield from collector.drain()
     parser.close()
     yield from collector.drain()
@@ -43,7 +52,7 @@ class _Element(NamedTuple):
     hidden: bool = False
     emphasised: bool = False
     preformatted: bool = False
-    fact: str | None = None
+    facts: tuple[str, ...] = ()
 
 
 class _Collector:
@@ -66,6 +75,8 @@ class _Collector:
         parent = self._open[-1]
         if _BLOCK.fullmatch(tag):
             self._end_paragraph()
+            if not self._tables and (tag == "hr" or _PAGE_STYLE.search(style)):
+                self._emit([PAGE_BREAK])
         elif _SPACED_STYLE.search(style):
             self._pieces.append(" ")
         if tag == "table":
@@ -75,20 +86,20 @@ class _Collector:
         elif tag in ("td", "th") and self._tables:
             self._tables[-1][-1].append([])
         name = attributes.get("name", "")
-        fact = name[4:] if name.startswith("dei:") and name[4:] not in self._facts else None
+        fact = (name[4:],) if name.startswith("dei:") and name[4:] not in self._facts else ()
         self._open.append(
             _Element(
                 hidden=parent.hidden or tag in _HIDDEN or bool(_HIDDEN_STYLE.search(style)),
                 emphasised=parent.emphasised or bool(_EMPHASIS.fullmatch(tag) or _EMPHASIS_STYLE.search(style)),
                 preformatted=parent.preformatted or tag == "pre",
-                fact=fact or parent.fact,
+                facts=parent.facts + fact,
             )
         )
 
     def data(self, text: str) -> None:
         element = self._open[-1]
-        if element.fact:
-            self._facts[element.fact] = self._facts.get(element.fact, "") + text
+        for fact in element.facts:
+            self._facts[fact] = self._facts.get(fact, "") + text
         if not element.hidden:
             self._pieces.append(text)
             if not element.emphasised and any(character.isalnum() for character in text):
@@ -108,9 +119,11 @@ class _Collector:
             self.end("table")
 
     def _end_paragraph(self) -> None:
-        if text := "".join(self._pieces).strip():
-            texts = unwrap(clean(text)) if self._open[-1].preformatted else [one_line(" ".join(text.split()))]
-            self._emit([Paragraph(text, self._all_emphasised) for text in texts if text])
+        text = "".join(self._pieces)
+        if self._open[-1].preformatted:
+            self._emit(list(paragraphs_in(text)))
+        elif text := one_line(" ".join(text.split())):
+            self._emit([Paragraph(text, self._all_emphasised)])
         self._pieces.clear()
         self._all_emphasised = True
 
@@ -125,14 +138,10 @@ def _prose_of(table: list[list[Cell]]) -> Iterator[Paragraph]:
     for row in rows:
         paragraphs = [paragraph for cell in row for paragraph in cell]
         if with_figures and with_figures >= len(rows) / 4:
-            yield from (paragraph for paragraph in paragraphs if _is_sentence(paragraph.text))
+            yield from (paragraph for paragraph in paragraphs if is_sentence(paragraph.text))
         elif len(row) > 1 and len(row[0]) == 1 and len(row[0][0].text) <= 12:  # a bullet, or "Item 2."
             label, first, *rest = paragraphs
             yield Paragraph(f"{label.text} {first.text}", first.emphasised)
             yield from rest
         else:
             yield from paragraphs
-
-
-def _is_sentence(text: str) -> bool:
-    return text.count(" ") >= (5 if text.endswith((".", '."', ".”")) else 30)

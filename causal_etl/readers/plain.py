@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from causal_etl.documents import Document
 from causal_etl.readers import limits
 from causal_etl.readers.articles import article
+from causal_etl.readers.datelines import printed_date
 from causal_etl.readers.file import File
 from causal_etl.readers.text import normalise
 from causal_etl.readers.unwrap import ENDS_SENTENCE
@@ -24,6 +25,7 @@ def read(file: File) -> Iterator[Document]:
         position="file",
         title=first if is_headline else None,
         body=text,
+        published=printed_date(text),
         url=file.url,
         publisher=file.options.publisher,
     )

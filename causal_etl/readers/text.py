@@ -28,7 +28,7 @@ def one_line(text: str) -> str:
 def normalise(text: str) -> str:
     """Plain text or an HTML fragment as clean paragraphs, one to a line."""
     if "<" in text and _HTML.search(text):
-        from causal_etl.readers.markup import paragraphs_of  # lxml loads only for text that needs it
+        from causal_etl.readers.markup import text_of  # lxml loads only for text that needs it
 
-        return "\n".join(paragraph.text for paragraph in paragraphs_of([text]))
+        return text_of(ftfy.fixes.fix_surrogates(text))
     return "\n".join(unwrap(clean(text)))

@@ -53,7 +53,7 @@ def runs_on(line: str, following: str) -> bool:
     ending = line[-12:]
     if BULLET.match(following) or ENDS_SENTENCE.search(ending):
         return False
-    return _starts_small(following) or bool(_LEFT_OPEN.search(ending))
+    return starts_small(following) or bool(_LEFT_OPEN.search(ending))
 
 
 def unwrap(text: str) -> list[str]:
@@ -71,7 +71,7 @@ def unwrap(text: str) -> list[str]:
         if previous:
             joined = runs_on(previous, line) or bool(margin and _was_wrapped(raw[index - 1], raw[index], margin))
         else:  # double spacing, or a page break
-            joined = bool(groups) and len(groups[-1][-1]) > 40 and _starts_small(line) and runs_on(groups[-1][-1], line)
+            joined = bool(groups) and len(groups[-1][-1]) > 40 and starts_small(line) and runs_on(groups[-1][-1], line)
         if joined:
             groups[-1].append(line)
         else:
@@ -80,7 +80,7 @@ def unwrap(text: str) -> list[str]:
     return [joiner.join(group) for group in groups]
 
 
-def _starts_small(line: str) -> bool:
+def starts_small(line: str) -> bool:
     word = line.partition(" ")[0]
     return word[0].islower() and word.islower() and not word.startswith(("http", "www."))  # not "iPhone" or "eBay"
 

@@ -1,0 +1,32 @@
+"""The publication date that a document prints at its top, for formats with no field for it."""
+
+import re
+
+from causal_etl.readers.dates import Dates, Moment
+from causal_etl.readers.options import ReadOptions
+
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+DATE = rf"\b({_MONTH} \d\d?(?:st|nd|rd|th)? ?,? ?\d{{4}}|\d\d? {_MONTH},? \d{{4}}|\d{{4}}-\d\d-\d\d)\b"
+
+_DATELINE = re.compile(
+    rf"^(?:(?:for (?:immediate )?release|published|date)\b[^\n]{{0,40}}?{DATE}"
+    rf"|[^\n\d]{{3,60}}?(?:[,(—–]|--| - ) ?{DATE}\)? ?(?:[-—–:]|\([A-Za-z ]+\) ?[-—–]|/PR))",
+    re.I | re.M,
+)
+_ALONE = re.compile(rf"^(?:\w+day,? )?{DATE}$", re.I | re.M)
+_QUARTER_ENDS = {(3, 31), (6, 30), (9, 30), (12, 31)}
+
+
+def day_of(text: str | None) -> Moment | None:
+    return Dates(ReadOptions()).read_or_none(text)
+
+
+def printed_date(text: str) -> Moment | None:
+    if dateline := _DATELINE.search(text[:4000]):
+        return day_of(dateline[1] or dateline[2])
+    alone = _ALONE.search("\n".join(text[:1000].split("\n")[:10]))
+    if not alone or re.search(r"(ended|ending|as of|as at)\s*$", text[: alone.start()], re.I):
+        return None
+    day = day_of(alone[1])
+    # A quarter's last day on a cover is the period, and the report came out weeks later.
+    return None if not day or (day.at.month, day.at.day) in _QUARTER_ENDS else day

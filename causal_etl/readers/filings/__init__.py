@@ -1,0 +1,1 @@
+"""SEC filings: full submissions, HTML, inline XBRL and plain text."""

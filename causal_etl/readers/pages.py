@@ -1,0 +1,48 @@
+"""News pages: the article, without the site around it."""
+
+import re
+from collections.abc import Iterator
+
+import trafilatura
+from lxml.html import HtmlElement
+
+from causal_etl.documents import Document
+from causal_etl.readers import limits
+from causal_etl.readers.articles import article
+from causal_etl.readers.datelines import printed_date
+from causal_etl.readers.file import File
+from causal_etl.readers.limits import Unreadable
+from causal_etl.readers.markup import text_of
+from causal_etl.readers.page_metadata import PageMetadata
+from causal_etl.readers.text import one_line
+
+_SITE_FURNITURE = re.compile(r"<(a|nav|aside|footer|header|form|button)[\s>]", re.I)
+
+
+def read(file: File) -> Iterator[Document]:
+    limits.check_size(file.size, limits.PAGE_BYTES, "a web page")
+    with file.open() as stream:
+        html = stream.read()
+    tree = trafilatura.load_html(html if "<html" in html.lower() else f"<html><body>{html}</body></html>")
+    if tree is None:
+        raise Unreadable("no_text", "The page is empty.")
+    page = PageMetadata(tree, file.options)
+    title, url, publisher, published, updated = page.title(), page.url(), page.site(), page.published(), page.updated()
+    body = _article_text(tree) if _SITE_FURNITURE.search(html) else text_of(html)
+    if not body:
+        raise Unreadable("no_text", "The page holds no article. It may need JavaScript or a subscription.")
+    yield article(
+        id=file.basename,
+        position="file",
+        title=title,
+        body=body,
+        url=url or file.url,
+        publisher=publisher or file.options.publisher,
+        published=published or printed_date(body),
+        updated_at=updated.at if updated else None,
+    )
+
+
+def _article_text(tree: HtmlElement) -> str:
+    text = trafilatura.extract(tree, include_comments=False, include_tables=False) or ""
+    return "\n".join(filter(None, map(one_line, text.split("\n"))))

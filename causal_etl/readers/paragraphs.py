@@ -1,0 +1,94 @@
+"""Paragraphs from paged documents, and how they become continuous text again."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from causal_etl.readers import limits
+from causal_etl.readers.unwrap import BULLET, ENDS_SENTENCE, Joiner, runs_on, starts_small
+
+
+class Paragraph(NamedTuple):
+    text: str
+    emphasised: bool = False  # all of it, as headings are
+
+
+PAGE_BREAK = Paragraph("<PAGE>")
+
+_PAGE_NUMBER = re.compile(r"(page )?[-–— (]*([A-Z]-)?(\d{1,3}|[ivx]{1,5})( of \d+)?[-–— ).]*", re.I)
+_CONTENTS_LINK = re.compile(r"((back|return) to )?(table of contents|index)", re.I)
+_MARGIN = 3  # how many paragraphs at a page's edge may be its header or footer
+_LOOK_BACK = 6  # how many footnotes and captions may come between the halves of a sentence
+
+
+def is_sentence(text: str) -> bool:
+    """Tells prose from the labels in a table."""
+    return text.count(" ") >= (4 if text.endswith((".", '."', ".”")) else 30)
+
+
+def continuous(paragraphs: Iterable[Paragraph]) -> list[Paragraph]:
+    """Without page numbers, running headers and footers, and with the sentences that they split made whole."""
+    pages = _pages(paragraphs)
+    repeats = Counter(shape for page in pages for shape in {_shape(text) for text, _ in _edges(page)})
+    joiner = Joiner("\n".join(paragraph.text for page in pages for paragraph in page))
+    seen: set[str | None] = set()
+    kept: list[Paragraph] = []
+    for page in pages:
+        edges, top = _edges(page), len(kept)
+        for paragraph in page:
+            shape = _shape(paragraph.text)
+            if paragraph in edges and shape and repeats[shape] >= max(2, min(3, len(pages))):
+                if shape in seen or not (paragraph.emphasised or shape.startswith(("item", "part"))):
+                    continue
+                seen.add(shape)  # the first time, it is a real heading
+            if (index := _unfinished(kept, paragraph, top)) is None:
+                kept.append(paragraph)
+            else:
+                kept[index] = kept[index]._replace(text=joiner.join([kept[index].text, paragraph.text]))
+                top = -_MARGIN - 1
+    return kept
+
+
+def _pages(paragraphs: Iterable[Paragraph]) -> list[list[Paragraph]]:
+    pages: list[list[Paragraph]] = [[]]
+    size = 0
+    for paragraph in paragraphs:
+        size += len(paragraph.text)
+        limits.check_size(size, limits.TEXT_BYTES, "the text of one document")
+        if paragraph.text == PAGE_BREAK.text or _PAGE_NUMBER.fullmatch(paragraph.text):
+            pages.append([])
+        elif any(map(str.isalnum, paragraph.text)) and not _CONTENTS_LINK.fullmatch(paragraph.text):
+            pages[-1].append(paragraph)
+    return [page for page in pages if page]
+
+
+def _edges(page: list[Paragraph]) -> list[Paragraph]:
+    return page[:_MARGIN] + page[-_MARGIN:]
+
+
+def _shape(text: str) -> str | None:
+    """What a header or footer keeps from page to page."""
+    if len(text) > 120 or (is_sentence(text) and not text.startswith(("See ", "The accompanying", "©"))):
+        return None
+    return text.lower() if text[:4].lower() in ("item", "note") else re.sub(r"\d+", "", text.lower()).strip()
+
+
+def _unfinished(kept: list[Paragraph], paragraph: Paragraph, top: int) -> int | None:
+    """The index of the paragraph that this one continues. `top` is where the current page starts."""
+    if not kept or BULLET.match(paragraph.text):
+        return None
+    last = len(kept) - 1
+    if starts_small(paragraph.text) and len(kept) - top <= _MARGIN:
+        for index in range(top - 1, max(top - _LOOK_BACK, 0) - 1, -1):
+            if _is_open(kept[index]):
+                return index
+    if len(kept[last].text) > 40 and runs_on(kept[last].text, paragraph.text):
+        return last if kept[last].emphasised == paragraph.emphasised else None
+    if len(kept) == top and _is_open(kept[last]) and not paragraph.emphasised and is_sentence(paragraph.text):
+        return last
+    return None
+
+
+def _is_open(paragraph: Paragraph) -> bool:
+    return len(paragraph.text) > 60 and not paragraph.emphasised and not ENDS_SENTENCE.search(paragraph.text[-12:])

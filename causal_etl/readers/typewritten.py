@@ -1,0 +1,37 @@
+"""Text laid out with spaces, as filings were before HTML: its prose, without its tables and rules."""
+
+import re
+from collections.abc import Iterator
+
+from causal_etl.readers.paragraphs import PAGE_BREAK, Paragraph, is_sentence
+from causal_etl.readers.text import clean
+from causal_etl.readers.unwrap import unwrap
+
+_FIGURE = r"[-–—$€£(+]*\d[\d,.]*[%)x]*|[-–—]+|[A-Z]-\d+|\*|N/?[AM]"
+_LAST_COLUMNS = re.compile(rf"(?:\S {{3}}|\. ?\. ?\. ?)[ $€£]*+(?:{_FIGURE})(?:[ $€£%)]++(?:{_FIGURE}))*+[ %)]*$")
+_COLUMN_GAP = re.compile(r"\S {4,}\S")
+_RULE = re.compile(r"^[-=_*+| ]{3,}$", re.M)
+_TAG = re.compile(r"</?(TABLE|CAPTION|S|C|FN|F\d+|R)>", re.I)
+
+
+def is_table_row(line: str) -> bool:
+    """Whether a line ends in figures that stand apart in columns."""
+    return bool(_LAST_COLUMNS.search(line[-200:].rstrip()))
+
+
+def paragraphs_in(text: str) -> Iterator[Paragraph]:
+    text = re.sub(r"(?i)<PAGE>[ \d]*|\f", f"\n\n{PAGE_BREAK.text}\n\n", text)
+    text = re.sub(r"(?m)^- (?=-)", "", clean(text).expandtabs())  # EDGAR's mail wrapper escapes a leading dash
+    blocks = re.split(r"\n\s*\n", _RULE.sub("", _TAG.sub("", text)))
+    return map(Paragraph, unwrap("\n\n".join(map(_prose, blocks))))
+
+
+def _prose(block: str) -> str:
+    lines = block.split("\n")
+    in_columns = sum(is_table_row(line) or len(_COLUMN_GAP.findall(line)) > 1 for line in lines)
+    if not in_columns:
+        return block
+    rest = "\n".join(line for line in lines if not is_table_row(line))
+    if in_columns < len(lines) / 4:
+        return rest
+    return "\n\n".join(text for text in unwrap(rest) if is_sentence(text) and text.endswith((".", ":")))
