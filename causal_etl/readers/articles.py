@@ -1,7 +1,7 @@
 """Builds an article's `Document` the same way whichever format it came in."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import datetime
 
 from causal_etl.documents import Document
@@ -17,34 +17,44 @@ _TICKER = re.compile(r"(?:[A-Z]+: ?)?\$?([A-Z0-9][A-Z0-9.-]{0,11})")
 
 def article(
     *,
-    id: str,
+    id: str | int,
     position: str,
     body: str,
     title: str | None = None,
     url: str | None = None,
     global_id: str | None = None,
     publisher: str | None = None,
-    published: Moment | None = None,
+    published: Moment | Callable[[], Moment] | None = None,
     updated_at: datetime | None = None,
     tickers: Iterable[str] = (),
 ) -> Document:
-    """`body` is already normalised. Raises `Unreadable` for an article with no words, or none in English."""
+    """`id` is the record's number if it has none of its own, and `body` is already normalised.
+
+    Raises `Unreadable` for an article with no words, none in English, or a `published` that raises it.
+    """
     title = normalise(title or "").replace("\n", " ")
     text = _with_headline(title, body)
-    if not any(character.isalpha() for character in text):
-        raise Unreadable("no_text", "The record has neither a headline nor any text.")
-    require_english(text)
     url = web_address(url)
+    publisher = publisher_of(text, one_line(publisher or ""), url)
+    try:
+        if not any(character.isalpha() for character in text):
+            raise Unreadable("no_text", "The record has neither a headline nor any text.")
+        require_english(text)
+        moment = published() if callable(published) else published
+    except Unreadable as error:
+        error.publisher, error.url = publisher, url
+        raise
     return Document(
-        id=id,
+        id=id if isinstance(id, str) else f"#{id}",
+        numbered=isinstance(id, int),
         position=position,
         text=text,
         title=title or None,
         url=url,
         global_id=global_id or (url_identity(url) if url else None),
-        publisher=publisher_of(text, one_line(publisher or ""), url),
-        published_at=published.at if published else None,
-        published_precision=published.precision if published else None,
+        publisher=publisher,
+        published_at=moment.at if moment else None,
+        published_precision=moment.precision if moment else None,
         updated_at=updated_at,
         tickers=tickers_in(tickers),
     )
@@ -77,4 +87,6 @@ def _with_headline(title: str, body: str) -> str:
         rest = body[len(title) :]
         if repeat := re.match(r"[.!?]?(\n|$)|[.!?] " + ("| " if title[-1] in ".!?" else ""), rest):
             body = rest[repeat.end() :]
+    elif title:  # below a date or a label, as on a page or a cover
+        body = body[:500].replace(f"\n{title}\n", "\n", 1) + body[500:]
     return f"{title}\n{body}".strip()

@@ -60,7 +60,7 @@ def _document(entry: dict[str, Any], number: int, site: str | None, dates: Dates
     texts = [part.get("value", "") for part in entry.get("content", [])] + [entry.get("summary", "")]
     updated = dates.read_or_none(entry.get("updated"))
     return article(
-        id=guid or url or f"#{number}",
+        id=guid or url or number,
         position=f"item {number}",
         global_id=_identity(guid, url, site),
         title=entry.get("title"),

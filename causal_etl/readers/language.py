@@ -4,28 +4,36 @@ import re
 
 from causal_etl.readers.limits import Unreadable
 
-# Common in English and words in no other large language: not "in", "a", "was", "of" or "is".
-_ENGLISH = frozenset(
-    re.findall(
-        r"\w+",
-        """the and that with from this have been were which their they would said says its after about than more
-        because due it are his her not what how why you your new up down by be to as at for has will""",
-    )
-) - {"to", "at", "for", "has", "will", "by", "as", "her", "are", "be"}
+# Common in English and rare in every other large language, which rules out "in", "a", "was", "of" and "is".
+_ENGLISH = re.compile(
+    r"the|and|that|with|from|this|have|been|were|which|their|they|would|said|says|its|it|after|about|than|more|because"
+    r"|due|his|not|what|how|why|you|your|new|up|down"
+)
 _WORD = re.compile(r"[^\W\d_]+")
 _SAMPLE = 1000
-_LEAD = 18.0  # the log-odds by which another language must beat English
+_HEADLINE_WORDS = 30
+_LEAD, _LEAD_WITHOUT_NAMES = 25.0, 12.0  # the log-odds by which another language must beat English
 
 
 def require_english(text: str) -> None:
     middle = max(_SAMPLE, len(text) // 2)
-    sample = f"{text[:_SAMPLE]} {text[middle : middle + _SAMPLE]}"
-    words = _WORD.findall(sample.lower())
-    if sum(word in _ENGLISH for word in words) >= len(words) * 0.08:
+    words = _WORD.findall(f"{text[:_SAMPLE]} {text[middle : middle + _SAMPLE]}")
+    if sum(bool(_ENGLISH.fullmatch(word.lower())) for word in words) >= len(words) * 0.06:
         return
+    # "Société Générale, Crédit Agricole slide" is English: in a headline, only what is not a name counts as evidence.
+    common = [word for word in words if not word[0].isupper()]
+    is_latin = sum(word[0] < "\u0250" for word in words) > len(words) / 2
+    may_be_names = is_latin and (len(words) < _HEADLINE_WORDS or common)
+    if may_be_names and (len(common) < max(3, len(words) / 3) or _best_guess(common)[1] < _LEAD_WITHOUT_NAMES):
+        return
+    language, lead = _best_guess(words)
+    if lead > _LEAD:
+        raise Unreadable("not_english", f"The text is not English (it looks like '{language}').")
+
+
+def _best_guess(words: list[str]) -> tuple[str, float]:
     import py3langid  # slow to load, and ordinary English prose never gets this far
 
-    scores = dict(py3langid.rank(" ".join(words)))
+    scores = dict(py3langid.rank(" ".join(words).lower()))
     best = max(scores, key=scores.__getitem__)
-    if scores[best] - scores["en"] > _LEAD:
-        raise Unreadable("not_english", f"The text is not English (it looks like '{best}'). The models read English.")
+    return best, scores[best] - scores["en"]

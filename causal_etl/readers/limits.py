@@ -20,10 +20,17 @@ class Unreadable(Exception):
     def __init__(self, reason: str, detail: str) -> None:
         super().__init__(detail)
         self.reason = reason
+        self.publisher: str | None = None
+        self.url: str | None = None
 
     def at(self, position: str, excerpt: str = "") -> Rejected:
         return Rejected(
-            position=position, reason=self.reason, detail=_storable(str(self), 1000), excerpt=_storable(excerpt, 300)
+            position=position,
+            reason=self.reason,
+            detail=_storable(str(self), 1000),
+            excerpt=_storable(excerpt, 300),
+            publisher=self.publisher,
+            url=self.url,
         )
 
 

@@ -1,9 +1,10 @@
 """News pages: the article, without the site around it."""
 
 import re
+import warnings
 from collections.abc import Iterator
 
-import trafilatura
+from lxml import etree
 from lxml.html import HtmlElement
 
 from causal_etl.documents import Document
@@ -16,7 +17,18 @@ from causal_etl.readers.markup import text_of
 from causal_etl.readers.page_metadata import PageMetadata
 from causal_etl.readers.text import one_line
 
+with warnings.catch_warnings(action="ignore"):  # about SOCKS proxies for a downloader that is never used
+    import trafilatura
+
 _SITE_FURNITURE = re.compile(r"<(a|nav|aside|footer|header|form|button)[\s>]", re.I)
+# Set among the article's paragraphs, but about something else.
+_ASIDE = re.compile(
+    r"\W?((read (more|next|also)|also read|related( \w+)?|see also|more from [\w. ]+) ?:|reporting by |advertisement$)"
+    r"|(?=.{0,300}$).*\b(?-i:Sign up|Subscribe)\b.{0,80}\b(newsletters?|inbox)\b",
+    re.I,
+)
+_SETTINGS = trafilatura.settings.use_config()
+_SETTINGS["DEFAULT"]["MIN_EXTRACTED_SIZE"] = "20"  # below this it takes the whole page instead, and news can be brief
 
 
 def read(file: File) -> Iterator[Document]:
@@ -44,5 +56,8 @@ def read(file: File) -> Iterator[Document]:
 
 
 def _article_text(tree: HtmlElement) -> str:
-    text = trafilatura.extract(tree, include_comments=False, include_tables=False) or ""
-    return "\n".join(filter(None, map(one_line, text.split("\n"))))
+    etree.strip_elements(tree, "nav", "footer", with_tail=False)
+    for paragraph in tree.iter("p"):
+        etree.strip_tags(paragraph, "b", "strong", "i", "em", "u", "font")
+    text = trafilatura.extract(tree, include_comments=False, include_tables=False, config=_SETTINGS) or ""
+    return "\n".join(line for line in map(one_line, text.split("\n")) if line and not _ASIDE.match(line))

@@ -16,7 +16,7 @@ class Paragraph(NamedTuple):
 
 PAGE_BREAK = Paragraph("<PAGE>")
 
-_PAGE_NUMBER = re.compile(r"(page )?[-–— (]*([A-Z]-)?(\d{1,3}|[ivx]{1,5})( of \d+)?[-–— ).]*", re.I)
+PAGE_NUMBER = re.compile(r"(page )?[-–— (]*([A-Z]-)?(\d{1,3}|[ivx]{1,5})( of \d+)?[-–— ).]*", re.I)
 _CONTENTS_LINK = re.compile(r"((back|return) to )?(table of contents|index)", re.I)
 _MARGIN = 3  # how many paragraphs at a page's edge may be its header or footer
 _LOOK_BACK = 6  # how many footnotes and captions may come between the halves of a sentence
@@ -32,13 +32,14 @@ def continuous(paragraphs: Iterable[Paragraph]) -> list[Paragraph]:
     pages = _pages(paragraphs)
     repeats = Counter(shape for page in pages for shape in {_shape(text) for text, _ in _edges(page)})
     joiner = Joiner("\n".join(paragraph.text for page in pages for paragraph in page))
+    often = max(2, min(3, len(pages)), len(pages) // 12)
     seen: set[str | None] = set()
     kept: list[Paragraph] = []
     for page in pages:
         edges, top = _edges(page), len(kept)
         for paragraph in page:
             shape = _shape(paragraph.text)
-            if paragraph in edges and shape and repeats[shape] >= max(2, min(3, len(pages))):
+            if paragraph in edges and shape and repeats[shape] >= often:
                 if shape in seen or not (paragraph.emphasised or shape.startswith(("item", "part"))):
                     continue
                 seen.add(shape)  # the first time, it is a real heading
@@ -56,7 +57,7 @@ def _pages(paragraphs: Iterable[Paragraph]) -> list[list[Paragraph]]:
     for paragraph in paragraphs:
         size += len(paragraph.text)
         limits.check_size(size, limits.TEXT_BYTES, "the text of one document")
-        if paragraph.text == PAGE_BREAK.text or _PAGE_NUMBER.fullmatch(paragraph.text):
+        if paragraph.text == PAGE_BREAK.text or PAGE_NUMBER.fullmatch(paragraph.text):
             pages.append([])
         elif any(map(str.isalnum, paragraph.text)) and not _CONTENTS_LINK.fullmatch(paragraph.text):
             pages[-1].append(paragraph)

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from statistics import median
 
-from causal_etl.readers.paragraphs import Paragraph
-from causal_etl.readers.typewritten import is_table_row
+from causal_etl.readers.paragraphs import PAGE_NUMBER, Paragraph
+from causal_etl.readers.typewritten import is_table_heading, is_table_row
 from causal_etl.readers.unwrap import BULLET, ENDS_SENTENCE, Joiner, runs_on, starts_small
 
 
@@ -51,13 +51,16 @@ def paragraphs_from(lines: list[Line], joiner: Joiner) -> Iterator[Paragraph]:
     for index, line in enumerate(lines):
         if is_table_row(line.text):
             groups.append([])
+        elif PAGE_NUMBER.fullmatch(line.text) and (not index or _stands_apart(line, lines[index - 1])):
+            groups += [[line], []]
         elif groups[-1] and _continues(groups[-1], line, spacing, lines[max(0, index - 4) : index + 3]):
             groups[-1].append(line)
         else:
             groups.append([line])
     for group in filter(None, groups):
         text = joiner.join(" ".join(line.text.split()) for line in group)
-        yield Paragraph(text, all(line.bold for line in group))
+        if text.endswith(".") or sum(is_table_heading(line.text) for line in group) < len(group) / 3:
+            yield Paragraph(text, all(line.bold for line in group))
 
 
 def headline(lines: list[Line]) -> str | None:
@@ -107,12 +110,16 @@ def _rows(runs: list[Line]) -> list[Line]:
 
 
 def _merged(row: list[Line]) -> Line:
-    """One line, with three spaces for each gap as wide as a table's."""
+    """One line, with four spaces for each gap as wide as a table's."""
     text = row[0].text
     for before, run in pairwise(row):
-        text += ("   " if run.left - before.right > run.size * 1.2 else " ") + run.text
+        text += ("    " if run.left - before.right > run.size * 1.2 else " ") + run.text
     main = max(row, key=lambda run: len(run.text))
     return Line(text, row[0].left, row[-1].right, main.depth, main.size, all(run.bold for run in row))
+
+
+def _stands_apart(line: Line, above: Line) -> bool:
+    return line.depth - above.depth > line.size * 1.5 or abs(line.left - above.left) > line.size * 4
 
 
 def _continues(group: list[Line], line: Line, spacing: float, nearby: list[Line]) -> bool:
@@ -131,4 +138,5 @@ def _continues(group: list[Line], line: Line, spacing: float, nearby: list[Line]
         return False
     margin = max(other.right for other in [last, *nearby] if abs(other.left - last.left) < last.size * 4)
     next_word = (line.right - line.left) / len(line.text) * (len(line.text.split()[0]) + 1)
-    return runs_on(last.text, line.text) or last.right + next_word * (1 if ended else 1.5) > margin - last.size * 2
+    is_full = len(last.text) > 20 and last.right + next_word * (1 if ended else 1.5) > margin - last.size * 2
+    return is_full or runs_on(last.text, line.text)

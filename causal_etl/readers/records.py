@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing
 from dataclasses import replace
 from datetime import date, time
+from functools import partial
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
@@ -85,14 +86,14 @@ class _Row:
         updated = dates.read_or_none(self.first("updated_at"))
         published = self._published()
         return article(
-            id=given_id or f"#{number}",
+            id=given_id or number,
             position=self.position,
             title=self.text("title"),
             body=self._body(),
             url=next(filter(None, (web_address(str(value)) for value in self._values("url"))), web_address(given_id)),
             global_id=given_id if self.options.ids_are_global else None,
             publisher=self.text("publisher") or self.options.publisher,
-            published=dates.read(published) if published else None,
+            published=partial(dates.read, published) if published else None,
             updated_at=updated.at if updated else None,
             tickers=_tickers(self.first("tickers")),
         )

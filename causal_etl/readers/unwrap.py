@@ -8,10 +8,10 @@ from itertools import pairwise
 ENDS_SENTENCE = re.compile(r"[.!?:][\"'”’)\]]*$")
 BULLET = re.compile(r"[•▪■●◦‣·\ue000-\uf8ff]|([-–*o]|\(?(\d{1,2}|[a-z]|[ivx]+)\)|\d{1,2}\.) ")
 _LEFT_OPEN = re.compile(r"(,|\b(a|an|and|as|at|because|by|for|from|in|its|of|or|than|that|the|to|with))$")
-_BROKEN_WORD = re.compile(r"([^\W\d_]+)-$")
+_BROKEN_WORD = re.compile(r"-?([^\W\d_]+)-$")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 _COMPOUND_START = re.compile(r"non|self|well|long|short|year|full|high|higher|low|lower|third|half|one|two|three")
-_WIDTHS = range(28, 135)
+_WIDTHS = range(20, 135)
 
 
 class Joiner:
@@ -26,7 +26,7 @@ class Joiner:
             if pieces and (left := _BROKEN_WORD.search(pieces[-1][-40:])) and (right := _WORD.match(line)):
                 if right[0] in ("and", "or", "to") and not self._knows(f"{left[1]}{right[0]}"):
                     pieces.append(" ")  # "short- and long-term"
-                elif self._is_one_word(left[1], right[0].partition("-")[0]):
+                elif not left[0].startswith("-") and self._is_one_word(left[1], right[0].partition("-")[0]):
                     pieces[-1] = pieces[-1][:-1]
             elif pieces and not re.search(r"\w-$", pieces[-1][-2:]):
                 pieces.append(" ")
@@ -69,7 +69,8 @@ def unwrap(text: str) -> list[str]:
             continue
         previous = lines[index - 1] if index else ""
         if previous:
-            joined = runs_on(previous, line) or bool(margin and _was_wrapped(raw[index - 1], raw[index], margin))
+            joined = len(previous) >= _WIDTHS.start and runs_on(previous, line)
+            joined = joined or bool(margin and _was_wrapped(raw[index - 1], raw[index], margin))
         else:  # double spacing, or a page break
             joined = bool(groups) and len(groups[-1][-1]) > 40 and starts_small(line) and runs_on(groups[-1][-1], line)
         if joined:
