@@ -8,7 +8,9 @@ from typing import Any
 
 import click
 
+from causal_etl.cli.output import printable
 from causal_etl.errors import UserError
+from causal_models.errors import ModelError
 
 # Summaries are kept here so that --help imports none of the commands.
 SECTIONS = {
@@ -23,7 +25,7 @@ SECTIONS = {
         "read": "Show what the readers see in a file.",
         "sources": "Check and try the declared sources.",
         "quarantine": "List and replay the records that were set aside.",
-        "companies": "Load and look up the companies that documents are matched to.",
+        "companies": "Load company lists, and link every relation again.",
         "purge": "Remove documents and everything derived from them.",
     },
     "Models": {
@@ -59,12 +61,8 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except BrokenPipeError:
             raise  # click ends quietly, as `| head` expects
-        except Exception as error:
-            from causal_models import ModelError
-
-            if isinstance(error, UserError | ModelError | OSError):
-                raise click.ClickException(" ".join(str(error).split())) from error
-            raise
+        except (UserError, ModelError, OSError) as error:
+            raise click.ClickException(printable(" ".join(str(error).split()))) from error
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

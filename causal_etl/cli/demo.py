@@ -1,0 +1,94 @@
+"""`causal-etl demo`: the real DAG over bundled samples, in a warehouse of its own."""
+
+import shlex
+import shutil
+import sys
+from typing import TYPE_CHECKING
+
+import click
+
+from causal_etl import settings
+from causal_etl.cli.options import enter_demo
+from causal_etl.cli.output import write_table
+from causal_etl.cli.run import load_and_report
+
+if TYPE_CHECKING:
+    from sqlalchemy import Engine
+
+SOURCE = "samples"
+
+_FINDINGS = """
+    SELECT * FROM (
+        SELECT DISTINCT ON (ticker) ticker, cause, effect, drivers, impact
+        FROM causal.cause_effects
+        WHERE kind = 'stated' AND modality = 'actual' AND ticker IS NOT NULL
+        ORDER BY ticker, confidence DESC
+    ) AS surest
+"""
+_DRIVERS = """
+    SELECT driver, count(DISTINCT story_id) AS stories, array_agg(DISTINCT ticker) FILTER (WHERE ticker IS NOT NULL) AS tickers
+    FROM causal.cause_effects, unnest(drivers) AS driver
+    WHERE kind = 'stated' AND modality = 'actual' AND driver <> 'other'
+    GROUP BY driver ORDER BY stories DESC, driver LIMIT 5
+"""
+_QUARANTINE = "SELECT reason, detail FROM causal.quarantine ORDER BY reason"
+_NEXT_STEPS = {
+    "Browse these findings, and Airflow": "up --demo",
+    "Ask in SQL": """sql --demo "select cause, effect from cause_effects where ticker = 'BRMF'\"""",
+    "Try a sentence": 'extract --text "Margins fell because freight costs doubled."',
+    "Load your own files": "run FILE_OR_FOLDER",
+}
+
+
+@click.command()
+@click.option("--model", default="fast", show_default=True, help="fast, ensemble, or a model's folder.")
+def demo(model: str) -> None:
+    """Run the pipeline over a week of invented news, and show what it finds.
+
+    The demo has a warehouse of its own, which each demo builds afresh. Your own data is never touched.
+    """
+    from sqlalchemy import text
+
+    import causal_models
+    from causal_etl.local.warehouse import open_warehouse
+    from causal_etl.warehouse import models
+    from causal_etl.warehouse.database import migrate
+
+    folder = causal_models.locate(model)
+    enter_demo()
+    with open_warehouse() as engine:
+        with engine.begin() as connection:
+            connection.execute(text("DROP SCHEMA causal CASCADE"))
+        migrate(engine)
+        with engine.begin() as connection:
+            location = model if model in ("fast", "ensemble") else str(folder.path.resolve())
+            models.activate(connection, folder, location=location, reason="chosen for the demo")
+        load_samples(engine)
+        _show(engine, "The surest finding for each company", _FINDINGS)
+        _show(engine, "What drove the week", _DRIVERS)
+        _show(engine, "Set aside in the quarantine", _QUARANTINE)
+
+    click.secho("\nWhat to try next", bold=True)
+    for purpose, arguments in _NEXT_STEPS.items():
+        click.echo(f"  {purpose}:\n    {_own_name()} {arguments}")
+
+
+def load_samples(engine: "Engine") -> None:
+    from causal_etl.readers import ReadOptions
+
+    load_and_report(engine, [settings.SAMPLES], source=SOURCE, options=ReadOptions())
+
+
+def _show(engine: "Engine", title: str, query: str) -> None:
+    from sqlalchemy import text
+
+    click.secho(f"\n{title}", bold=True)
+    with engine.connect() as connection:
+        result = connection.execute(text(query))
+        write_table(result, list(result.keys()), width=120)
+
+
+def _own_name() -> str:
+    """What the user can type to run this command, which `make demo` leaves off their PATH."""
+    found = shutil.which("causal-etl")
+    return "causal-etl" if found else shlex.quote(sys.argv[0])

@@ -1,0 +1,1 @@
+"""Setting up an Airflow deployment for the DAGs, and checking one."""

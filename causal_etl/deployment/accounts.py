@@ -1,0 +1,34 @@
+"""The Analyst role and the first two accounts, in Airflow's FAB auth manager."""
+
+import os
+from collections.abc import Iterator
+
+FAB_AUTH_MANAGER = "airflow.providers.fab.auth_manager.fab_auth_manager.FabAuthManager"
+ACCOUNTS = {"admin": "Admin", "analyst": "Analyst"}  # and their roles
+
+# On top of a Viewer's rights: enough to run a backfill and give feedback, and nothing that deletes.
+ANALYST_RIGHTS = [("can_edit", "DAGs"), ("can_create", "DAG Runs"), ("can_edit", "DAG Runs")]
+
+
+def password_variable(account: str) -> str:
+    return f"CAUSAL_ETL_{account.upper()}_PASSWORD"
+
+
+def create_accounts() -> Iterator[str]:
+    """Create the role, and each account whose password is in the environment. Yields what is now in place."""
+    from airflow.providers.fab.auth_manager.cli_commands.utils import get_application_builder
+
+    with get_application_builder() as builder:
+        manager = builder.sm
+        manager.sync_roles()
+        rights = manager.VIEWER_PERMISSIONS + ANALYST_RIGHTS
+        manager.bulk_sync_roles([{"role": ACCOUNTS["analyst"], "perms": rights}])
+        yield f"Role {ACCOUNTS['analyst']}"
+        for account, role in ACCOUNTS.items():
+            if not (password := os.environ.get(password_variable(account))):
+                continue
+            if not (user := manager.find_user(username=account)):
+                manager.add_user(account, role, "", f"{account}@localhost", manager.find_role(role), password)
+            elif not manager.check_password(account, password):
+                manager.reset_password(user.id, password)
+            yield f"Account {account}"

@@ -1,0 +1,54 @@
+"""Child processes that log to a file and never outlive the command that started them."""
+
+import subprocess
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import psutil
+
+GRACE_SECONDS = 10
+
+# Its input closes only if this process is killed outright, and then it stops the child's process group.
+_WATCHDOG = ["sh", "-c", 'read _; kill -s TERM -- "-$0"']
+
+
+@contextmanager
+def child(
+    command: Sequence[str | Path], environment: Mapping[str, str], log: Path, *, pass_fds: Sequence[int] = ()
+) -> Iterator["subprocess.Popen[bytes]"]:
+    """Run a command in the background. On leaving, it and everything it started are stopped."""
+    log.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with log.open("ab") as output:
+        process = subprocess.Popen(
+            command,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            pass_fds=pass_fds,
+            start_new_session=True,  # Ctrl-C is for the parent, which then stops things in order
+        )
+    with subprocess.Popen([*_WATCHDOG, str(process.pid)], stdin=subprocess.PIPE, start_new_session=True) as watchdog:
+        try:
+            yield process
+        finally:
+            if process.poll() is None:
+                _stop(process)
+            watchdog.kill()
+
+
+def last_line(log: Path) -> str:
+    return log.read_text(errors="replace").strip().rpartition("\n")[2]
+
+
+def _stop(process: "subprocess.Popen[bytes]") -> None:
+    descendants = psutil.Process(process.pid).children(recursive=True)
+    process.terminate()
+    with suppress(subprocess.TimeoutExpired, KeyboardInterrupt):  # a second Ctrl-C cuts the wait short
+        process.wait(GRACE_SECONDS)
+    process.kill()
+    for descendant in descendants:
+        with suppress(psutil.NoSuchProcess):
+            descendant.kill()
+    process.wait()
