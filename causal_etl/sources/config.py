@@ -8,10 +8,17 @@ from pydantic import ValidationError
 
 from causal_etl.errors import UserError
 from causal_etl.sources.base import Source
+from causal_etl.sources.edgar import EdgarSource
+from causal_etl.sources.feed import FeedSource
 from causal_etl.sources.folder import FolderSource
 from causal_etl.sources.s3 import S3Source
 
-SOURCE_TYPES: dict[str, type[Source]] = {"folder": FolderSource, "s3": S3Source}
+SOURCE_TYPES: dict[str, type[Source]] = {
+    "folder": FolderSource,
+    "s3": S3Source,
+    "feed": FeedSource,
+    "edgar": EdgarSource,
+}
 
 
 def load_sources(path: Path) -> dict[str, Source]:

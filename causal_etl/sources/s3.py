@@ -1,20 +1,29 @@
 """Objects under a prefix of an S3 bucket."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
-from typing import Annotated, Literal
+from typing import Literal
 
-from pydantic import Field
+from pydantic import field_validator
 
 from causal_etl.sources.bucket import Bucket
 from causal_etl.sources.files import NOT_DATA, File, FileSource
+from causal_etl.sources.web_settings import SiteUrl
 
 
 class S3Source(FileSource):
     type: Literal["s3"] = "s3"
-    url: Annotated[str, Field(pattern=r"^s3://[^/@:]+(/.*)?$")]
+    url: str
     connection: str | None = None
-    endpoint_url: Annotated[str, Field(pattern=r"^https?://[^@\s]+$")] | None = None
+    endpoint_url: SiteUrl | None = None
+
+    @field_validator("url")
+    @classmethod
+    def _names_a_bucket(cls, url: str) -> str:
+        if not re.fullmatch(r"s3://[\w.-]+(/.*)?", url):
+            raise ValueError("must look like s3://bucket/prefix")
+        return url
 
     def files(self, prefix: str) -> Iterator[File]:
         bucket = Bucket(self.url.rstrip("/") + "/", connection=self.connection, endpoint_url=self.endpoint_url)
