@@ -1,0 +1,153 @@
+"""Analysts' verdicts. Each takes effect in the views when the caller's transaction commits.
+
+A relation is named by its document and its spans, as in `cause_effects`. Bad input raises `UserError`.
+"""
+
+import json
+from collections.abc import Iterator
+from itertools import groupby
+from operator import attrgetter
+from typing import Any
+
+from sqlalchemy import Connection, Row, text
+
+from causal_etl.analysis import hooks
+from causal_etl.analysis.labels import Label
+from causal_etl.analysis.overrides import apply_feedback
+from causal_etl.errors import UserError
+from causal_etl.warehouse.database import lock_writes
+from causal_models.segmenting import sentences
+from causal_models.spans import Span
+
+_MOST_SENTENCES = {"stated": 1, "quantified": 3}
+
+_STANDING = text("""
+    SELECT s.* FROM causal.documents d, causal.shown_extraction(d.identity, 'infinity', 'seen') shown
+    JOIN causal.statements s USING (extraction_id)
+    WHERE d.document_id = :id AND s.document_id = :id AND s.overridden_at IS NULL
+""")
+_TEXT_IF_SHOWN = text("""
+    SELECT text FROM causal.documents d JOIN causal.shown_extraction(d.identity, 'infinity', 'seen') USING (document_id)
+    WHERE document_id = :id
+""")
+_INSERT = text("""
+    INSERT INTO causal.feedback (document_id, sentence, verdict, judged, label, author)
+    VALUES (:document_id, :sentence, :verdict, :judged, :label, :author)
+    RETURNING feedback_id
+""")
+_ON_REVIEWED_SENTENCES = text("""
+    SELECT * FROM causal.feedback
+    WHERE sentence IN (SELECT sentence FROM causal.feedback WHERE verdict = 'reviewed')
+    ORDER BY sentence COLLATE "C", feedback_id
+""")
+
+
+def mark_right(connection: Connection, document_id: int, cause: Span, effect: Span, *, author: str) -> int:
+    """Keep this relation as it is, whatever later models find. Returns the feedback's id, as do the others."""
+    page = _Page(connection, document_id, author)
+    return page.confirm(page.statement(cause, effect))
+
+
+def mark_wrong(connection: Connection, document_id: int, cause: Span, effect: Span, *, author: str) -> int:
+    page = _Page(connection, document_id, author)
+    return page.record("wrong", _quote(page.statement(cause, effect)), judged=(cause, effect))
+
+
+def fix(connection: Connection, document_id: int, cause: Span, effect: Span, label: Label, *, author: str) -> int:
+    """Put `label` in the place of the relation with this cause and effect."""
+    page = _Page(connection, document_id, author)
+    old, new = _quote(page.statement(cause, effect)), page.quote_for(label)
+    if old == new:
+        return page.record("fixed", new, judged=(cause, effect), label=label)
+    page.record("wrong", old, judged=(cause, effect))  # each verdict is anchored to one quote
+    return page.record("fixed", new, judged=label.spans, label=label)
+
+
+def add(connection: Connection, document_id: int, label: Label, *, author: str) -> int:
+    """Add a relation that the model missed."""
+    page = _Page(connection, document_id, author)
+    return page.record("added", page.quote_for(label), label=label)
+
+
+def mark_reviewed(connection: Connection, document_id: int, offset: int, *, author: str) -> int:
+    """Say that the sentence at `offset` has the stated relations that it now shows, perhaps none, and no others."""
+    page = _Page(connection, document_id, author)
+    sentence = next((span for span in sentences(page.text) if span.start <= offset < span.end), None)
+    if sentence is None:
+        raise UserError(f"No sentence of the document holds offset {offset}.")
+    for statement in page.statements():
+        if statement.kind == "stated" and not statement.verdict and _quote(statement) == sentence:
+            page.confirm(statement)
+    return page.record("reviewed", sentence)
+
+
+def withdraw(connection: Connection, feedback_id: int) -> None:
+    """Take a verdict back, as if it had never been given."""
+    lock_writes(connection)
+    delete = text("DELETE FROM causal.feedback WHERE feedback_id = :id RETURNING document_id, sentence")
+    if not (deleted := connection.execute(delete, {"id": feedback_id}).one_or_none()):
+        raise UserError(f"There is no feedback {feedback_id}.")
+    hooks.feedback_changed(connection, *deleted)
+
+
+def reviewed_sentences(connection: Connection) -> Iterator[dict[str, Any]]:
+    """Each fully reviewed sentence once, in a fixed order, as a line of a labels file for training."""
+    for sentence, verdicts in groupby(connection.execute(_ON_REVIEWED_SENTENCES), key=attrgetter("sentence")):
+        standing = [found.label for found in apply_feedback(sentence, [], list(verdicts)) if not found.overridden_at]
+        stated = sorted((label for label in standing if label.kind == "stated"), key=attrgetter("spans"))
+        relations = [{name: value for name, value in label.to_json().items() if name != "kind"} for label in stated]
+        yield {"split": "train", "relations": relations, "text": sentence}
+
+
+class _Page:
+    """The document that an analyst has open."""
+
+    def __init__(self, connection: Connection, document_id: int, author: str) -> None:
+        lock_writes(connection)
+        self._connection, self._id, self._author = connection, document_id, author
+        self.text: str = connection.scalar(_TEXT_IF_SHOWN, {"id": document_id})
+        if self.text is None:
+            raise UserError(
+                f"Document {document_id} is not in the views: it is unknown, replaced or not yet extracted."
+            )
+
+    def statements(self) -> list[Row[Any]]:
+        return list(self._connection.execute(_STANDING, {"id": self._id}))
+
+    def statement(self, cause: Span, effect: Span) -> Row[Any]:
+        for statement in self.statements():
+            if Label.from_row(statement).spans == (cause, effect):
+                return statement
+        raise UserError("The document has no such relation. It may have just been changed: look at it again.")
+
+    def quote_for(self, label: Label) -> Span:
+        label.check(self.text)
+        held = [sentence for sentence in sentences(self.text) if sentence.touches(label.extent)]
+        quote = held[0].joined(held[-1])
+        if len(held) > (most := _MOST_SENTENCES[label.kind]) or not quote.contains(label.extent):
+            raise UserError(f"A {label.kind} relation must lie within {most} sentence{'s' * (most > 1)}.")
+        return quote
+
+    def confirm(self, statement: Row[Any]) -> int:
+        label = Label.from_row(statement)
+        return self.record("right", _quote(statement), judged=label.spans, label=label)
+
+    def record(
+        self, verdict: str, quote: Span, *, judged: tuple[Span, Span] | None = None, label: Label | None = None
+    ) -> int:
+        sentence = quote.of(self.text)
+        row = {
+            "document_id": self._id,
+            "sentence": sentence,
+            "verdict": verdict,
+            "judged": judged and json.dumps([span.shifted(-quote.start) for span in judged]),
+            "label": label and json.dumps(label.shifted(-quote.start).to_json()),
+            "author": self._author,
+        }
+        feedback_id: int = self._connection.execute(_INSERT, row).scalar_one()
+        hooks.feedback_changed(self._connection, self._id, sentence)
+        return feedback_id
+
+
+def _quote(statement: Row[Any]) -> Span:
+    return Span(statement.quote_start, statement.quote_end)

@@ -1,0 +1,144 @@
+"""Where an article names companies: with a code, with a legal form, from the list, or again in short."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from causal_etl.analysis.companies import Company, CompanyList, plain_ticker
+from causal_etl.analysis.company_names import LEGAL_FORMS, may_be_same, name_key, name_words, without_possessive
+from causal_etl.analysis.vocabulary import EVERYDAY, OPENERS, TITLES
+from causal_models.spans import Span
+
+_WORD = r"(?:[A-ZÀ-Þ]|\d[A-Z]|[ei][A-Z])(?:[\w&]|[-.'’](?=\w))*+(?:(?<=\b[A-Z])\.)?"
+_NAME = re.compile(rf"(?<![\w&]){_WORD}(?:(?:,? (?=(?:Inc|Ltd|LLC)\b)| (?:& |of |de )?){_WORD}| plc\b){{0,20}}")
+_CODE = re.compile(
+    r"""\.?['’]?s?\ ?[(\[]\ ?(?:
+      (?P<exchange>[A-Za-z][A-Za-z\ .-]{1,24}?)\ ?:\ ?(?P<symbol>[A-Z\d]{1,10}(?:[.-][A-Z]{1,2})?)\b[^()\n]{0,60}
+    | (?P<ric>[A-Z\d]{1,8}[a-z]{0,2}(?:_p)?)\.(?P<market>[A-Z]{1,2})
+    | \$?(?P<bare>[A-Z]{1,5}(?:-[A-Z])?)
+    )\ ?[)\]]""",
+    re.VERBOSE,
+)
+_US_EXCHANGE = re.compile(r"(?:nyse|nasdaq|amex|otc|cboe|bats)(?!.*(?:stockholm|helsinki|copenhagen|euronext))", re.I)
+_FOREIGN_EXCHANGE = re.compile(r"[A-Z][A-Z .-]{1,7}$|Euronext|Nasdaq|Xetra")
+_US_MARKETS = {"N", "O", "OQ", "A", "K", "P", "PK", "OB"}
+_CUE_BEFORE = re.compile(r"(?:shares|stock|sales|revenue|profits?|earnings) (?:of|in|at) $", re.I)
+_CUE_AFTER = re.compile(
+    r"['’]| (?:shares?|stock|sales|revenue|profits?|earnings|margins?|results|ceo|q\d|said|says|"
+    r"(?:report|post|warn|expect|forecast|cut|raise|lower|beat|miss|announce|blame|jump|surge|soar|gain|climb|rise|"
+    r"fall|drop|slip|slide|slump|sink|tumble|plunge)(?:e?s|d|p?ed)?|rose|fell|slid|sank|lost)\b",
+    re.I,
+)
+
+
+class Mention(NamedTuple):
+    span: Span
+    company: Company
+
+
+def find_mentions(text: str, companies: CompanyList, tagged: Sequence[Company] = ()) -> list[Mention]:
+    """In order of position. `tagged` are the companies that the vendor says the article is about."""
+    runs = [_pieces(text, Span(*match.span())) for match in _NAME.finditer(text)]
+    introduced: dict[str, Company] = {}
+    for name, company in sorted(_introductions(text, runs, companies, tagged), key=lambda pair: not pair[1].ticker):
+        introduced.setdefault(name_key(name), company)
+    known = _short_names(introduced, tagged) | introduced
+
+    def company_at(piece: Span) -> Company | None:
+        name = without_possessive(piece.of(text))
+        key = name_key(name)
+        if key in known and (key not in EVERYDAY or _has_legal_form(name) or _CODE.match(text, piece.end)):
+            return known[key]
+        is_plain = len(name_words(name)) > 1 or (key not in EVERYDAY and _reads_as_company(text, piece))
+        return companies.named(name) if is_plain else None
+
+    mentions: list[Mention] = []
+    for piece in (piece for pieces in runs for piece in pieces):
+        if (not mentions or piece.start >= mentions[-1].span.end) and (found := company_at(piece)):
+            mentions.append(Mention(piece, found))
+    return mentions
+
+
+def _pieces(text: str, run: Span) -> list[Span]:
+    """The parts of a run of capitalised words that could each be a whole name, leftmost and longest first."""
+    words = [Span(*match.span()) for match in re.compile(r"[^ ,]+").finditer(text, *run)]
+    plain = [word.of(text).casefold() for word in words]
+    line = text[text.rfind("\n", 0, run.start) + 1 : run.end + 200].partition("\n")[0] if run.start < 200 else "plain"
+    title_case = not re.search(r"\b(?!with|from|over|amid|into)[a-z]{4}", line)
+    pieces = []
+    for first in range(len(words)):
+        before = plain[first - 1] if first else "the"
+        if plain[first] in ("of", "de", "&") or not (title_case or before in OPENERS or _ends_name(before)):
+            continue
+        for last in reversed(range(first, len(words))):
+            after = plain[last + 1] if last + 1 < len(words) else "ceo"
+            if title_case or after in TITLES or _ends_name(plain[last]) or (after == "of" and last > first):
+                pieces.append(words[first].joined(words[last]))
+    return pieces
+
+
+def _ends_name(word: str) -> bool:
+    return word.endswith(("'s", "’s", "-based", "-listed", "-owned", "u.s.")) or word in LEGAL_FORMS
+
+
+def _has_legal_form(name: str) -> bool:
+    return " " in name and name.split()[-1].casefold().replace(".", "") in LEGAL_FORMS
+
+
+def _reads_as_company(text: str, piece: Span) -> bool:
+    end = piece.start + len(without_possessive(piece.of(text)))
+    return bool(_CUE_AFTER.match(text, end) or _CUE_BEFORE.search(text, max(piece.start - 12, 0), piece.start))
+
+
+def _introductions(
+    text: str, runs: list[list[Span]], companies: CompanyList, tagged: Sequence[Company]
+) -> Iterator[tuple[str, Company]]:
+    """The names that the article itself marks as companies."""
+    for pieces in filter(None, runs):
+        end = max(piece.end for piece in pieces)
+        names = [without_possessive(piece.of(text)) for piece in pieces if piece.end == end]
+        names = [name for name in names if name.split()[0].casefold() not in OPENERS - {"on"} or companies.named(name)]
+        names = [name for name in names if not re.search(r"['’]s .* .* |-(?:based|listed|owned) ", name)] or names
+        if not names:
+            continue
+        name = next((name for name in names if companies.named(name)), names[0])
+        code = _CODE.match(text, end)
+        if company := code and _coded(code, name, companies, tagged):
+            yield name, company
+        elif _has_legal_form(name):
+            yield name, companies.named(name) or Company(name=name)
+
+
+def _coded(code: re.Match[str], name: str, companies: CompanyList, tagged: Sequence[Company]) -> Company | None:
+    if code["bare"]:
+        ticker, in_us = code["bare"], True
+    elif code["ric"]:
+        in_us = code["market"] in _US_MARKETS
+        root = re.sub(r"(?<=[A-Z])([ab])$", r"-\1", code["ric"]).upper()
+        ticker = root if in_us else f"{code['ric']}.{code['market']}"
+    elif in_us := bool(_US_EXCHANGE.match(code["exchange"])):
+        ticker = plain_ticker(code["symbol"])
+    elif _FOREIGN_EXCHANGE.match(code["exchange"]):
+        ticker = f"{code['exchange'].upper()}:{code['symbol']}"
+    else:
+        return None
+    listed = companies.by_ticker.get(ticker)
+    if listed and (name == ticker or not listed.name or any(may_be_same(name, own) for own in companies.names[listed])):
+        return listed
+    if not in_us and (listed := companies.named(name)) and listed.ticker == (code["ric"] or code["symbol"]):
+        return listed
+    if code["bare"] and not any(company.ticker == ticker for company in tagged):
+        return None  # as likely an abbreviation as a ticker
+    return Company(ticker=ticker, name=name)
+
+
+def _short_names(introduced: dict[str, Company], tagged: Sequence[Company]) -> dict[str, Company]:
+    """What the rest of the article may call each company: "Goldman", "Goldman Sachs", "GS"."""
+    meanings: dict[str, set[Company]] = {}
+    for company in {*introduced.values(), *tagged}:
+        words = name_words(company.name or "")
+        keys = {"".join(words[:count]) for count in range(1, len(words) + 1)} | {name_key(company.ticker or "")}
+        for key in keys - OPENERS - TITLES:
+            if len(key) > 1:
+                meanings.setdefault(key, set()).add(company)
+    return {key: found.pop() for key, found in meanings.items() if len(found) == 1}

@@ -1,0 +1,48 @@
+"""The English that company linking needs to know."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# Alone, these are not a company, though a listed one bears the name or begins with it.
+EVERYDAY = _words("""
+    acreage advanced advent agile air alarm align alliance allied america american applied arch arena array arrival
+    asia asian assure atlantic australia australian avenue aware ball bandwidth bank banner beam berkeley best better
+    beyond big bill black blue boston britain british california canada canadian capital cargo cars catalyst central
+    century charge chart china chinese citizens city coffee cohen consolidated consumer context continental cool cooper
+    core crane credit crown crypto dave design designer deutsche digital dollar dow dr driven east eastern electric
+    elite employers energy equitable euro europe european exact express extreme fate federal financial first flex
+    forward fossil france freedom freight french friedman frontier gain gambling general german germany global gold
+    golden graham great green greenland hawaiian health highway home hub hudson india indian innovation insight inter
+    international japan japanese jd joint lee lithium london marcus market match miller minerals monday montana morgan
+    msci myers nasdaq national new news next nice north northern oil on outlook oxford pacific paid patrick phoenix plus
+    pool popular post powell power premier priority progress public quantum reading real relief ross royal rush
+    scientific sea security silicon silver solar sound south southern standard star state steel summit swiss team
+    technical texas tim trade trump uk union unit united universal us wall washington west western white williams world
+    yellow york
+""")
+
+# Capitalised because they open a sentence or describe a company, and no part of its name.
+OPENERS = _words("""
+    a after although among an analysts and as at automaker both but by carmaker chipmaker despite drugmaker even for
+    from however if in its last lender like meanwhile of on retailer rival rivals shares since so still stock that
+    the though to today update when while why with yet monday tuesday wednesday thursday friday
+""")
+
+# What may follow a name with a capital and leave it the same name.
+TITLES = _words("ceo cfo chief chairman president shares stock q1 q2 q3 q4 fy i")
+
+# Nouns that, with no owner named, belong to the company under discussion.
+ACCOUNTS = _words("""
+    backlog bookings cash charge charges cost costs deliveries dividend earnings ebit ebitda eps expense expenses
+    forecast guidance income loss losses margin margins orders outlook profit profitability profits results revenue
+    revenues sales shares shipments stock turnover volume volumes
+""")
+
+# Words that make an effect about many companies, or about none.
+MARKET_WIDE = _words("""
+    airlines automakers banks benchmark businesses carmakers companies competitors dow economy equities exporters firms
+    ftse futures index indexes indices industry insurers investors lenders makers manufacturers miners nasdaq nikkei
+    peers producers retailers rivals sector sectors stocks suppliers
+""")

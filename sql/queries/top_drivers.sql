@@ -1,0 +1,7 @@
+-- What is said to move one company, and which way?
+SELECT driver, metric, impact, sum(stories) AS stories, max(week) AS latest_week
+FROM causal.driver_trends
+WHERE ticker = 'AAPL'  -- the company
+GROUP BY driver, metric, impact
+ORDER BY stories DESC, driver, metric, impact
+LIMIT 20;

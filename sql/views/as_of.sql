@@ -1,0 +1,65 @@
+CREATE TYPE causal.clock AS ENUM ('seen', 'published');
+
+-- These functions return sets so that the planner inlines them.
+CREATE FUNCTION causal.shown_extraction(of_identity text, moment timestamptz, clock causal.clock)
+RETURNS TABLE (document_id bigint, extraction_id bigint)
+LANGUAGE sql STABLE PARALLEL SAFE AS $$
+    SELECT d.document_id, e.extraction_id
+    FROM causal.documents d JOIN causal.extractions e USING (document_id)
+    WHERE d.identity = of_identity AND CASE clock
+        WHEN 'seen' THEN d.first_seen_at <= moment AND e.extracted_at <= moment
+        ELSE d.published_at + CASE d.published_precision WHEN 'day' THEN interval '24 hours' ELSE '0' END <= moment
+            -- A rewrite keeps its first publication time. With no update time, all we know is when we saw it.
+            AND coalesce(d.updated_at <= moment, d.first_seen_at <= moment OR NOT EXISTS (
+                SELECT FROM causal.documents older
+                WHERE older.identity = d.identity AND (older.first_seen_at, older.revision) < (d.first_seen_at, d.revision)
+            ))
+    END
+    ORDER BY
+        coalesce(d.restored_at > moment, false),
+        d.revision DESC,
+        (
+            SELECT max(a.activation_id) FROM causal.activations a
+            WHERE a.model_version = e.model_version AND (clock = 'published' OR a.activated_at <= moment)
+        ) DESC NULLS LAST,
+        e.model_version
+    LIMIT 1
+$$;
+
+COMMENT ON FUNCTION causal.shown_extraction IS 'A document''s latest extracted revision, by the most recently active model that has done it.';
+
+CREATE FUNCTION causal.cause_effects_as_of(moment timestamptz, clock causal.clock DEFAULT 'seen')
+RETURNS SETOF causal.cause_effects
+LANGUAGE sql STABLE PARALLEL SAFE AS $$
+    WITH known AS NOT MATERIALIZED (
+        SELECT s.*, s.overridden_at <= feedback.until AS overridden
+        FROM causal.statement_details s,
+            (SELECT CASE clock WHEN 'seen' THEN moment ELSE 'infinity' END AS until) feedback
+        WHERE coalesce(s.verdict_at <= feedback.until, true)
+            AND s.extraction_id = (SELECT extraction_id FROM causal.shown_extraction(s.identity, moment, clock))
+    )
+    SELECT
+        published_at, ticker, company, cause, effect, signal,
+        kind, modality, role, direction, impact, metric, drivers, confidence, verdict,
+        change_value, change_unit, change_scale, change_percent, level_value, level_unit, level_scale,
+        quote, previous_sentence, title, url, source, publisher, story_id,
+        (
+            SELECT count(*)::integer FROM causal.story_members m JOIN causal.documents d USING (document_id)
+            WHERE m.story_id = s.story_id
+                AND d.document_id = (SELECT document_id FROM causal.shown_extraction(d.identity, moment, clock))
+        ),
+        cik, sic, form, period, section, heading,
+        published_precision, first_seen_at, extracted_at, model_version, document, document_id, relation_id, statement_id,
+        cause_start, cause_end, effect_start, effect_end, signal_start, signal_end, quote_start, quote_end
+    FROM known s
+    WHERE overridden IS NOT TRUE AND NOT EXISTS (
+        SELECT FROM known copy
+        WHERE (copy.statement_id = s.repeats OR copy.repeats = coalesce(s.repeats, s.statement_id)) AND (
+            copy.overridden
+            OR (coalesce(copy.published_at, 'infinity'), copy.identity) < (coalesce(s.published_at, 'infinity'), s.identity)
+        )
+        OFFSET 0  -- keeps this an index look-up for each row
+    )
+$$;
+
+COMMENT ON FUNCTION causal.cause_effects_as_of IS 'cause_effects from what had been seen and extracted by then, or from what had been published by then.';

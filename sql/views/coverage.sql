@@ -1,0 +1,49 @@
+CREATE VIEW causal.coverage AS
+WITH latest AS NOT MATERIALIZED (
+    SELECT d.day, d.source, d.document_id
+    FROM causal.documents d
+    WHERE NOT EXISTS (SELECT FROM causal.documents newer WHERE newer.identity = d.identity AND newer.revision > d.revision)
+),
+active AS (
+    SELECT model_version FROM causal.activations ORDER BY activation_id DESC LIMIT 1
+),
+parts AS (
+    SELECT day, source, count(*) AS documents, count(e.document_id) AS extracted, count(q.document_id) AS quarantined,
+        NULL AS model_version, NULL::bigint AS done, NULL AS intake
+    FROM latest
+    LEFT JOIN causal.extractions e ON e.document_id = latest.document_id AND e.model_version = (TABLE active)
+    LEFT JOIN (SELECT DISTINCT document_id FROM causal.quarantine WHERE stage = 'model') q
+        ON q.document_id = latest.document_id AND e.document_id IS NULL
+    GROUP BY day, source
+    UNION ALL
+    SELECT day, source, 0, 0, 0, model_version, count(*), NULL
+    FROM latest JOIN causal.extractions USING (document_id)
+    GROUP BY day, source, model_version
+    UNION ALL
+    (
+        SELECT DISTINCT ON (day, source) day, source, 0, 0, 0, NULL, NULL, intakes.state
+        FROM causal.runs JOIN causal.intakes USING (run_id)
+        WHERE day IS NOT NULL
+        ORDER BY day, source, started_at DESC
+    )
+)
+SELECT
+    day,
+    source,
+    sum(documents)::bigint AS documents,
+    sum(extracted)::bigint AS extracted,
+    sum(documents - extracted - quarantined)::bigint AS pending,
+    sum(quarantined)::bigint AS quarantined,
+    coalesce(jsonb_object_agg(model_version, done) FILTER (WHERE done > 0), '{}') AS by_model,
+    max(intake) AS intake
+FROM parts
+GROUP BY day, source;
+
+COMMENT ON VIEW causal.coverage IS 'Documents by day and source. A quiet day has a row with none; a day never taken in has no row.';
+COMMENT ON COLUMN causal.coverage.source IS 'The source''s name.';
+COMMENT ON COLUMN causal.coverage.documents IS 'Documents, each counted at its latest revision.';
+COMMENT ON COLUMN causal.coverage.extracted IS 'Those that the active model has done.';
+COMMENT ON COLUMN causal.coverage.pending IS 'Those that a backfill of the day would extract.';
+COMMENT ON COLUMN causal.coverage.quarantined IS 'Those that a model failed on, which wait to be replayed.';
+COMMENT ON COLUMN causal.coverage.by_model IS 'How many each model has done, by model version.';
+COMMENT ON COLUMN causal.coverage.intake IS 'How the day''s last daily run fared with the source: running, success or failed. Null if none ran.';

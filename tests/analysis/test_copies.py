@@ -1,0 +1,56 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from causal_etl.analysis.copies import Article, are_copies, bands
+from causal_etl.analysis.repeats import Said, find_repeats
+
+NOON = datetime(2024, 3, 5, 12, tzinfo=UTC)
+
+
+def match(first, second, apart=timedelta(hours=1)):
+    ours, theirs = Article(first, NOON), Article(second, NOON + apart)
+    assert are_copies(ours, theirs) == are_copies(theirs, ours)
+    return bool(bands(ours) & bands(theirs)) and are_copies(ours, theirs)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Harlowe Brands cuts its outlook", "UPDATE 2-Kettle Maker Warns On 2024"),
+        ("Harlowe Brands said", "NEW YORK, March 5 (Reuters) - Harlowe Brands said"),
+        ("8%", "8 percent"),
+        ("on Tuesday", "on Monday"),
+        ("the hardest that the trade had seen", "the toughest the industry had seen"),
+        ("for decades.", "for decades.\nShares closed at $31.20. (Reporting by the London desk)"),
+        ("Rivals have fared little better, and several have put off plans to build new plants or to hire staff.", ""),
+    ],
+)
+def test_a_lightly_edited_copy_is_a_copy(report, old, new):
+    assert match(report, report.replace(old, new))
+
+
+@pytest.mark.parametrize(("old", "new"), [("Harlowe", "Tessary"), ("Brands", "Foods"), ("8%", "3%"), ("4.2", "4.9")])
+def test_one_template_with_another_company_or_figure_is_not(report, old, new):
+    assert not match(report, report.replace(old, new))
+
+
+def test_an_edited_text_a_quarter_later_is_news_but_the_same_text_is_not(report):
+    assert not match(report, report.replace("spring", "summer"), timedelta(days=90))
+    assert match(report, report, timedelta(days=90))
+
+
+def test_headlines_must_have_the_same_words_on_the_same_day():
+    headline = "Gold falls on firm dollar as traders await the jobs report"
+    assert match(headline, headline.title() + ".")
+    assert not match(headline, headline.replace("falls", "rises"))
+    assert not match(headline, headline, timedelta(days=1))
+
+
+def test_a_similar_statement_that_only_one_copy_makes_is_no_repeat():
+    def said(id_, copy, effect):
+        return Said(id_, copy, "weak demand", effect, "down", None)
+
+    europe, asia = "net sales in Europe fell", "net sales in Asia fell"
+    assert find_repeats([said(1, 1, europe), said(2, 2, asia), said(3, 2, europe)]) == {3: 1}
+    assert find_repeats([said(1, 1, europe + " 3%"), said(2, 2, europe + " 4%")]) == {}

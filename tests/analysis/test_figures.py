@@ -1,0 +1,56 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from causal_etl.analysis.figures import read_figures
+
+
+def plain(amount):
+    return amount and (float(amount.value), amount.unit, float(amount.scale))
+
+
+@pytest.mark.parametrize(
+    ("effect", "change", "level"),
+    [
+        ("Revenue fell 8% to $4.2 billion", (8, "percent", 1), (4.2, "USD", 1e9)),
+        ("Gross margin fell 120 basis points", (120, "basis_points", 1), None),
+        ("Margin narrowed by 35bps to 41.5 per cent", (35, "basis_points", 1), (41.5, "percent", 1)),
+        ("Margin rose 1.5 percentage points", (1.5, "percentage_points", 1), None),
+        ("Net sales increased $12.3 million, or 4%, to $320 million", (12.3, "USD", 1e6), (320, "USD", 1e6)),
+        ("a 12 percent drop in third-quarter profit", (12, "percent", 1), None),
+        ("a 25-basis-point cut", (25, "basis_points", 1), None),
+        ("an increase in costs of about €30m", (30, "EUR", 1e6), None),
+        ("a net loss of £1,250 million", None, (1250, "GBP", 1e6)),
+        ("Profit rose to 3.1 billion euros from 2.4 billion euros", None, (3.1, "EUR", 1e9)),
+        ("The tax rate went from 21% to 24%", None, (24, "percent", 1)),
+        ("Brent fell 45 cents to $108.20 a barrel", (45, "USD", 0.01), (108.2, "USD", 1)),
+        ("The S&P 500 lost 23.3 points, or 1.3 percent, to 1,747.15", (23.3, "points", 1), (1747.15, None, 1)),
+        ("Shares were down more than five percent at C$12", (5, "percent", 1), (12, "CAD", 1)),
+        ("Profit jumped 20% to Rs 1,23,456 crore", (20, "percent", 1), (123456, "INR", 1e7)),
+        ("Deliveries rose 5% to 1.2 million units", (5, "percent", 1), (1.2, None, 1e6)),
+        ("Sales were $5 million compared with $7 million", None, (5, "USD", 1e6)),
+        ("Sales will grow 3% to 5%", None, None),
+        ("Sales will fall 3-5%", None, None),
+        ("a charge of $5 to $6 million", None, None),
+        ("Costs will rise by between 2% and 4%", None, None),
+        ("Gold fell to a 3-month low in 2019", None, None),
+        ("Sales rose in the 13 weeks to 28 September", None, None),
+        ("Boeing cut 737 output", None, None),
+        ("Shares of 3M fell", None, None),
+        ("Sales of Windows 10 rose in Q3 2024", None, None),
+    ],
+)
+def test_changes_and_levels(effect, change, level):
+    figures = read_figures(effect)
+    assert (plain(figures.change), plain(figures.level)) == (change, level)
+
+
+def test_a_percentage_that_restates_the_change_is_kept():
+    assert read_figures("Sales rose $5 million (8%)").change_percent == 8
+
+
+@settings(derandomize=True, max_examples=200)
+@given(st.lists(st.sampled_from([*"$%-.,059٣İſ ", " to ", "rose ", "m", "bn", "ten", " cents", "by "])).map("".join))
+def test_any_text_gives_unsigned_figures_or_none(effect):
+    figures = read_figures(effect)
+    assert all(amount.value >= 0 for amount in (figures.change, figures.level) if amount)
