@@ -1,0 +1,1 @@
+"""Scores for the shared tasks and for the pipeline."""

@@ -1,0 +1,1 @@
+"""Corpora, losses, recipes and export. Most of it needs the `torch` extra."""

@@ -1,0 +1,88 @@
+"""One phase of training a network: which data, how much of it each epoch, and which loss."""
+
+import random
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
+from typing import NamedTuple
+
+from torch import Tensor
+
+from causal_models.encoding import Encoded, encode
+from causal_models.network import Network, by_token_budget, halve_frozen_layers
+from causal_models.training.loop import fit
+from causal_models.training.losses import task_loss
+from causal_models.training.supcon import contrastive_loss, paired_batches
+from causal_models.training.targets import Targets
+
+_TYPICAL_TOKENS = 32  # in a sentence; batches of longer passages hold fewer
+
+
+class Share(NamedTuple):
+    """How many times an epoch sees each positive and each negative of a set: 0.1 is a fresh tenth each epoch."""
+
+    positives: float
+    negatives: float
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Phase:
+    mix: Mapping[str, Share]
+    epochs: int
+    rate: float
+    head_rate: float = 1e-3
+    batch_size: int = 16
+    supcon_temperature: float | None = None  # makes the phase contrastive
+    frozen_encoder: bool = False
+    stop_early: bool = False
+
+
+def run_phase(
+    network: Network,
+    phase: Phase,
+    data: Callable[[str], Sequence[Targets]],
+    *,
+    checkpoint: Path,
+    score: Callable[[], float],
+) -> None:
+    @cache
+    def encoded(text: str) -> Encoded:
+        return encode(network.tokenizer, text)
+
+    def batches(targets: list[Targets]) -> list[list[Targets]]:
+        if phase.supcon_temperature:
+            rows = list(paired_batches(targets, phase.batch_size, rng))
+        else:
+            lengths = [len(encoded(target.text).ids) + rng.random() * 3 for target in targets]
+            rows = list(by_token_budget(lengths, phase.batch_size * _TYPICAL_TOKENS))
+        rng.shuffle(rows)
+        return [[targets[row] for row in batch] for batch in rows]
+
+    def loss_of(targets: list[Targets]) -> Tensor:
+        batch = network.collate([encoded(target.text) for target in targets])
+        if phase.supcon_temperature:
+            return contrastive_loss(network, batch, targets, temperature=phase.supcon_temperature)
+        return task_loss(network, batch, targets) / phase.batch_size
+
+    rng = random.Random(checkpoint.stem)
+    sets = [(data(name), share) for name, share in phase.mix.items()]
+    epochs = [batches(targets) for targets in _draw_epochs(sets, phase.epochs, rng)]
+    if phase.frozen_encoder:
+        network.encoder.requires_grad_(False)
+    halve_frozen_layers(network)
+    train = partial(fit, rate=phase.rate, head_rate=phase.head_rate, checkpoint=checkpoint)
+    train(network, epochs, loss_of, score=score if phase.stop_early else None)
+
+
+def _draw_epochs(sets: Sequence[tuple[Sequence[Targets], Share]], count: int, rng: random.Random) -> list[list[Targets]]:
+    """Walks round each shuffled set, so that no example comes twice before all have come once."""
+    epochs: list[list[Targets]] = [[] for _ in range(count)]
+    for targets, share in sets:
+        for positive, times in ((True, share.positives), (False, share.negatives)):
+            pool = [target for target in targets if target.is_positive == positive]
+            rng.shuffle(pool)
+            size = round(times * len(pool))
+            for number, epoch in enumerate(epochs):
+                epoch += [pool[index % len(pool)] for index in range(number * size, (number + 1) * size)]
+    return epochs

@@ -1,0 +1,75 @@
+"""How each network is trained."""
+
+from dataclasses import dataclass, replace
+
+from causal_models.architecture import Architecture
+from causal_models.training.phases import Phase, Share
+
+ROBERTA = "FacebookAI/roberta-base"
+ALL = Share(1, 1)
+
+
+@dataclass(frozen=True, slots=True)
+class NetworkRecipe:
+    architecture: Architecture
+    phases: tuple[Phase, ...]
+
+
+_TAGGING = {
+    "stated": Share(1, 0.4),
+    "passages": Share(0.7, 0.015),
+    "windows": Share(0.2, 0.025),
+    "copa": Share(0.05, 0),
+}
+_CLASSIFYING = {
+    "cnc": ALL,
+    "stated": Share(0.4, 0.3),
+    "passages": Share(0.6, 0.1),
+    "sentences": Share(0.4, 0.04),
+}
+
+
+def _adapted_tagger(base: str, rank: int, rate: float) -> NetworkRecipe:
+    return NetworkRecipe(Architecture(base=base, lora_rank=rank), (Phase(mix=_TAGGING, epochs=3, rate=rate),))
+
+
+def _patel(*phases: Phase) -> NetworkRecipe:
+    return NetworkRecipe(Architecture(base=ROBERTA, tagger=False), phases)
+
+
+def _davletov(base: str, *, count_sentences: bool) -> NetworkRecipe:
+    phase = Phase(mix={"passages": Share(1, 0), "copa": ALL}, epochs=15, rate=1e-5, head_rate=1e-4)
+    return NetworkRecipe(Architecture(base=base, count_sentences=count_sentences), (phase,))
+
+
+_PATEL_SUPCON = Phase(mix={"cnc": ALL}, epochs=5, rate=5e-5, batch_size=128, supcon_temperature=0.07)
+_PATEL_TUNING = Phase(mix={"cnc": ALL}, epochs=3, rate=2e-5, head_rate=2e-5, stop_early=True)
+
+NETWORKS = {
+    "classifier": NetworkRecipe(
+        Architecture(base=ROBERTA, lora_rank=8, tagger=False),
+        (
+            Phase(
+                mix={"cnc": Share(0.4, 0.4), "stated": Share(0.12, 0.1), "passages": Share(0.2, 0.025)},
+                epochs=1,
+                rate=4e-4,
+                batch_size=32,
+                supcon_temperature=0.07,
+            ),
+            Phase(mix=_CLASSIFYING, epochs=2, rate=4e-4, stop_early=True),
+        ),
+    ),
+    "roberta": _adapted_tagger(ROBERTA, rank=16, rate=6e-4),
+    "albert": _adapted_tagger("albert/albert-base-v2", rank=64, rate=3e-4),
+    "modernbert": _adapted_tagger("answerdotai/ModernBERT-base", rank=8, rate=6e-4),
+    "small": NetworkRecipe(
+        Architecture(base="intfloat/e5-small-v2", gate_layer=3),
+        (Phase(mix=_TAGGING | {"sentences": Share(0.5, 0.04), "cnc": Share(0.15, 0.15)}, epochs=4, rate=1.5e-4),),
+    ),
+    "patel-plain": _patel(_PATEL_TUNING),
+    "patel-frozen": _patel(_PATEL_SUPCON, replace(_PATEL_TUNING, frozen_encoder=True, head_rate=1e-3)),
+    "patel-supcon": _patel(_PATEL_SUPCON, _PATEL_TUNING),
+    "davletov-albert": _davletov("albert/albert-xxlarge-v2", count_sentences=False),
+    "davletov-albert-counting": _davletov("albert/albert-xxlarge-v2", count_sentences=True),
+    "davletov-xlnet": _davletov("xlnet/xlnet-base-cased", count_sentences=True),
+}
