@@ -45,6 +45,11 @@ def migrate(engine: Engine) -> None:
             raise UserError(f"The warehouse was migrated by a newer causal-etl; upgrade this one. ({error})") from error
 
 
+def open_session(engine: Engine) -> Connection:
+    """A connection that commits each statement, for long work that must not hold a transaction open."""
+    return engine.connect().execution_options(isolation_level="AUTOCOMMIT")
+
+
 def lock_writes(connection: Connection) -> None:
     """Queue behind other loads until this transaction ends, so that runs over the same documents cannot deadlock."""
     connection.execute(text("SELECT pg_advisory_xact_lock(hashtext('causal.write'))"))

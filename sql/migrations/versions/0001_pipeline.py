@@ -62,7 +62,7 @@ def create_runs() -> None:
         count("planned", "Documents that were waiting for a model when the run was planned."),
         count("extracted", "Documents whose extraction this run loaded."),
         count("relations", "Relations that this run loaded."),
-        optional("data_docs", Text, "The folder or s3:// prefix of the run's validation reports."),
+        optional("data_docs", Text, "The path or s3:// URL of the run's Data Docs."),
         UniqueConstraint("dag_id", "airflow_run_id"),
         CheckConstraint("state IN ('running', 'success', 'failed')"),
     )
@@ -74,6 +74,16 @@ def create_runs() -> None:
         column("state", Text, "running, success or failed.", server_default="running"),
         optional("message", Text, "Why the source failed, or a note from it."),
         CheckConstraint("state IN ('running', 'success', 'failed')"),
+    )
+    table(
+        "validations",
+        "Each batch that Great Expectations checked.",
+        column("run_id", BigInteger, "The run.", owned_by("runs.run_id"), index=True),
+        column("suite", Text, "documents or relations."),
+        column("checked", Integer, "Rows in the batch."),
+        column("failed", Integer, "Rows that failed an expectation."),
+        column("page", Text, "The batch's report, relative to the run's Data Docs."),
+        column("validated_at", Time, "When it was checked.", server_default=NOW),
     )
 
 
@@ -112,9 +122,9 @@ def create_documents() -> None:
         column("source", Text, "The source that first gave this revision."),
         column("file_id", BigInteger, "The file that it was read from.", to("files.file_id"), index=True),
         column("position", Text, "Where in that file."),
-        column("run_id", BigInteger, "The run that loaded it.", to("runs.run_id")),
+        column("run_id", BigInteger, "The run that loaded it.", to("runs.run_id"), index=True),
         column("text", Text, "The normalised text. Every offset counts code points in it, from 0."),
-        column("characters", Integer, "The length of the text.", sa.Computed("char_length(text)")),
+        column("characters", Integer, "The length of the text.", sa.Computed("char_length(text)", persisted=True)),
         optional("title", Text, "The headline."),
         optional("url", Text, "Where it was published."),
         optional("publisher", Text, "Who published it, or the wire that it credits."),
@@ -127,7 +137,7 @@ def create_documents() -> None:
             "day",
             Date,
             "The UTC day of publication, else the day it was first seen.",
-            sa.Computed("(coalesce(published_at, first_seen_at) AT TIME ZONE 'UTC')::date"),
+            sa.Computed("(coalesce(published_at, first_seen_at) AT TIME ZONE 'UTC')::date", persisted=True),
             index=True,
         ),
         column("tickers", ARRAY(Text), "The tickers that the source lists for it."),
@@ -206,6 +216,8 @@ def create_quarantine() -> None:
         column("source", Text, "The source that it came from."),
         column("origin", Text, "The file that it came from."),
         column("position", Text, "Where in that file."),
+        optional("url", Text, "The record's URL, if it got far enough to have one."),
+        optional("publisher", Text, "The record's publisher, likewise."),
         column("excerpt", Text, "The start of the record."),
         column("file_id", BigInteger, "That file's reading.", owned_by("files.file_id"), index=True),
         optional("document_id", BigInteger, "The document, if loaded.", owned_by("documents.document_id"), index=True),
@@ -246,7 +258,7 @@ def record_counts() -> list[sa.schema.SchemaItem]:
     return [
         count("read", "Records read: new + unchanged + quarantined."),
         count("new", "Records that became a document or a revision."),
-        count("unchanged", "Records whose text was already loaded, or that a purge keeps out."),
+        count("unchanged", "Records whose text was already loaded."),
         count("quarantined", "Records that were set aside."),
         CheckConstraint("read = new + unchanged + quarantined"),
     ]

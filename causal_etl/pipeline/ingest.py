@@ -1,0 +1,92 @@
+"""Taking in one source: fetch what has not been taken, keep its bytes, and hand them to the intake."""
+
+import logging
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from sqlalchemy import Connection, Engine
+
+from causal_etl import settings
+from causal_etl.pipeline.errors import Hopeless, one_line
+from causal_etl.pipeline.intake import Intake, stored_options
+from causal_etl.raw_store import RawStore, open_raw_store
+from causal_etl.sources import Context, Item, ItemError, NotReady, Source, SourceError
+from causal_etl.warehouse import files, runs
+from causal_etl.warehouse.database import open_session
+from causal_etl.warehouse.files import RawFile
+from causal_etl.warehouse.runs import Run
+
+NO_HISTORY = "It keeps no history, so past days cannot be fetched. causal_news_latest takes in what it has now."
+
+log = logging.getLogger(__name__)
+
+
+def ingest(engine: Engine, run: Run, source: Source, *, can_wait: bool = False) -> None:
+    """Commit all that can be taken, then raise if anything could not. With `can_wait`, being early is no failure."""
+    try:
+        note = NO_HISTORY if run.day and not source.has_history else _take_all(engine, run, source, can_wait=can_wait)
+    except Exception as error:
+        with engine.begin() as connection:
+            runs.set_intake(connection, run, source.name, "failed", one_line(error))
+        raise
+    if note:
+        log.warning("%s: %s", source.name, note)
+    with engine.begin() as connection:
+        runs.set_intake(connection, run, source.name, "success", note)
+
+
+def _take_all(engine: Engine, run: Run, source: Source, *, can_wait: bool) -> str | None:
+    """Returns a note of what was left for a later run."""
+    with open_session(engine) as session:
+        problems = _take_new_items(session, run, source)
+        bad = files.mostly_bad(session, run, source.name)
+    failures = [problem for problem in problems if not (can_wait and isinstance(problem, NotReady))]
+    if failures:
+        raise SourceError(_describe(failures)) from failures[0]
+    if bad:
+        raise Hopeless(
+            f"{bad.quarantined:,} of {bad.read:,} records{f' in {bad.file}' if bad.file else ''} were quarantined, "
+            "and the rest were loaded. `causal-etl quarantine list` says why."
+        )
+    return _describe(problems) if problems else None
+
+
+def _take_new_items(session: Connection, run: Run, source: Source) -> list[SourceError]:
+    store = open_raw_store(settings.raw_store())
+    last_taken = partial(files.last_taken, session, source.name, stored_options(source.read))
+    intake = Intake(session, run)
+    problems: list[SourceError] = []
+    try:
+        for item in source.items(run.day, Context(last_taken=last_taken, engine=session.engine)):
+            if last_taken(item.key) == item.fingerprint:
+                continue
+            try:
+                _take(item, source, store, intake)
+            except ItemError as error:
+                log.warning("%s: %s", source.name, error)
+                problems.append(error)
+    except SourceError as error:
+        problems.insert(0, error)
+    intake.commit()
+    return problems
+
+
+def _take(item: Item, source: Source, store: RawStore, intake: Intake) -> None:
+    with TemporaryDirectory(prefix="causal-etl-") as folder:
+        path = Path(folder, "item")
+        item.fetch(path)
+        file = RawFile(
+            source=source.name,
+            origin=item.key,
+            fingerprint=item.fingerprint,
+            name=item.name,
+            options=stored_options(source.read),
+            raw_hash=store.put(path),
+            rolling=not source.has_history,
+        )
+        intake.take(file, path)
+
+
+def _describe(problems: list[SourceError]) -> str:
+    return f"{problems[0]} ({len(problems) - 1:,} more in the log.)" if problems[1:] else str(problems[0])

@@ -1,0 +1,33 @@
+"""The sources of a run: the declared ones, or else the paths given to `causal-etl run`."""
+
+import json
+import os
+from collections.abc import Iterator
+from datetime import date
+from pathlib import Path
+
+from causal_etl import settings
+from causal_etl.sources import Context, FolderSource, Item, Source, load_sources
+
+# Not a DAG parameter, or anyone who may trigger a DAG could load any file on the worker.
+RUN_INPUT = "CAUSAL_ETL_RUN_INPUT"
+
+
+class Paths(Source):
+    paths: tuple[Path, ...]
+
+    def items(self, day: date | None, context: Context) -> Iterator[Item]:
+        for path in dict.fromkeys(self.paths):
+            yield from FolderSource(name=self.name, path=path).items(day, context)
+
+
+def is_by_hand() -> bool:
+    return RUN_INPUT in os.environ
+
+
+def sources() -> dict[str, Source]:
+    if not is_by_hand():
+        return load_sources(settings.sources_file())
+    given = json.loads(Path(os.environ[RUN_INPUT]).read_bytes())
+    source = Paths(name=given.get("source", "files"), paths=given["paths"], read=given.get("options", {}))
+    return {source.name: source}

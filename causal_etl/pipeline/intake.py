@@ -1,0 +1,162 @@
+"""From bytes to rows: read, validate, load, and only then mark the file taken."""
+
+import logging
+import sqlite3
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import Connection
+
+from causal_etl import readers
+from causal_etl.documents import Document, Rejected
+from causal_etl.pipeline.chunks import chunks
+from causal_etl.pipeline.errors import one_line
+from causal_etl.validation import data_docs
+from causal_etl.validation.documents import check_documents
+from causal_etl.validation.suites import Rule
+from causal_etl.warehouse import claims, files, quarantine
+from causal_etl.warehouse.database import lock_writes
+from causal_etl.warehouse.documents import Incoming, identify, load_documents
+from causal_etl.warehouse.files import RawFile, Reading
+from causal_etl.warehouse.quarantine import Held
+from causal_etl.warehouse.runs import Run
+
+COMMIT_CHARACTERS = 4_000_000
+RECORD_OVERHEAD = 700  # what a record costs beyond its text, in characters
+
+Record = Document | Rejected
+
+log = logging.getLogger(__name__)
+
+
+def stored_options(options: readers.ReadOptions) -> dict[str, Any]:
+    """Defaults are left out, so that a release that adds an option does not have every file read again."""
+    return options.model_dump(mode="json", exclude_defaults=True)
+
+
+class Intake:
+    """Gathers the records of many small files, or part of a large one, into each commit."""
+
+    def __init__(self, session: Connection, run: Run) -> None:
+        self._session = session
+        self._run = run
+        self._documents: list[tuple[Incoming, bool]] = []  # each with whether its id is unique in its file
+        self._held: list[Held] = []
+        self._finished: list[Reading] = []
+        self._size = 0
+        self._read: Counter[Reading] = Counter()
+        self._quarantined: Counter[Reading] = Counter()
+
+    def take(self, file: RawFile, path: Path) -> None:
+        reading = files.begin_reading(self._session, self._run, file)
+        with closing(_SeenIds()) as seen:
+            for records in self._read_guarded(file, path):
+                for record in records:
+                    self._add(record, reading, seen)
+                self._commit_if_full()
+        self._finished.append(reading)
+        self._size += RECORD_OVERHEAD
+        self._commit_if_full()
+
+    def commit(self) -> None:
+        good = self._validate()
+        self._quarantined.update(held.reading for held in self._held)
+        with self._session.engine.begin() as connection:
+            lock_writes(connection)
+            load_documents(connection, good)
+            quarantine.hold_records(connection, self._held)
+            for reading in self._finished:
+                read, quarantined = self._read.pop(reading, 0), self._quarantined.pop(reading, 0)
+                files.mark_taken(connection, reading, read=read, quarantined=quarantined)
+                quarantine.settle(connection, reading)
+        self._documents, self._held, self._finished, self._size = [], [], [], 0
+
+    def _commit_if_full(self) -> None:
+        if self._size >= COMMIT_CHARACTERS:
+            self.commit()
+
+    def _add(self, record: Record, reading: Reading, seen: "_SeenIds") -> None:
+        self._read[reading] += 1
+        self._size += _size_of(record)
+        if isinstance(record, Rejected):
+            self._held.append(Held(reading, "read", record))
+            return
+        incoming = identify(record, reading)
+        earlier_text = seen.add(incoming)
+        repeated = earlier_text == incoming.text_hash
+        self._documents.append((incoming._replace(repeated=repeated), repeated or earlier_text is None))
+
+    def _validate(self) -> list[Incoming]:
+        if not self._documents:
+            return []
+        batch, id_is_unique = zip(*self._documents, strict=True)
+        outcome = check_documents([incoming.document for incoming in batch], id_is_unique)
+        data_docs.report(self._session.engine, self._run, outcome)
+        for index, rule in sorted(outcome.failures.items()):
+            self._held.append(Held(batch[index].reading, "validate", _rejected(batch[index].document, rule)))
+        return [incoming for index, incoming in enumerate(batch) if index not in outcome.failures]
+
+    def _read_guarded(self, file: RawFile, path: Path) -> Iterator[list[Record]]:
+        """The file's records in parts, giving up at a part that keeps killing the process that reads it."""
+        parts = chunks(_records(file, path), _size_of, COMMIT_CHARACTERS)
+        for number in count():
+            work = [f"{file.raw_hash} part {number}"]
+            if claims.crashes(self._session, work).get(work[0], 0) >= claims.FATAL_CRASHES:
+                claims.release(self._session, work)
+                detail = f"Reading it killed the worker {claims.FATAL_CRASHES} times."
+                yield [Rejected(position="rest of file" if number else "file", reason="reader_crashed", detail=detail)]
+                return
+            with claims.claimed(self._session, work):
+                part = next(parts, None)
+            if part is None:
+                return
+            yield part
+
+
+class _SeenIds:
+    """The ids that one file has used so far. A nameless SQLite database spills to disk, so memory stays flat."""
+
+    def __init__(self) -> None:
+        self._database = sqlite3.connect("")
+        self._database.execute("CREATE TABLE seen (id TEXT PRIMARY KEY, text_hash TEXT) WITHOUT ROWID")
+
+    def add(self, incoming: Incoming) -> str | None:
+        """Returns the hash of the text that first had this id and update time, if an earlier record did."""
+        key = f"{incoming.identity} {incoming.document.updated_at}"
+        if earlier := self._database.execute("SELECT text_hash FROM seen WHERE id = ?", [key]).fetchone():
+            return earlier[0]
+        self._database.execute("INSERT INTO seen VALUES (?, ?)", [key, incoming.text_hash])
+        return None
+
+    def close(self) -> None:
+        self._database.close()
+
+
+def _records(file: RawFile, path: Path) -> Iterator[Record]:
+    options = readers.ReadOptions(**file.options)
+    try:
+        yield from readers.read(path, name=file.name, options=options)
+    except OSError:
+        raise  # a full disk is not the file's fault
+    except Exception as error:
+        log.exception("A reader failed on %s", file.name)
+        yield Rejected(position="file", reason="reader_failed", detail=one_line(error))
+
+
+def _rejected(document: Document, rule: Rule) -> Rejected:
+    return Rejected(
+        position=document.position,
+        reason=rule.reason,
+        detail=rule.detail,
+        excerpt=document.text,
+        url=document.url,
+        publisher=document.publisher,
+    )
+
+
+def _size_of(record: Record) -> int:
+    return RECORD_OVERHEAD + len(record.text if isinstance(record, Document) else record.excerpt)

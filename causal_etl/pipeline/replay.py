@@ -1,0 +1,48 @@
+"""Giving quarantined records another try, from the raw store, with today's readers, options and model."""
+
+import uuid
+from dataclasses import replace
+from typing import Any
+
+from sqlalchemy import Engine, Row
+
+from causal_etl import settings
+from causal_etl.pipeline.audit import audit
+from causal_etl.pipeline.inference import CLASSIFY, EXTRACT, run_stage
+from causal_etl.pipeline.intake import Intake, stored_options
+from causal_etl.pipeline.load import load
+from causal_etl.raw_store import RawFileMissing, open_raw_store
+from causal_etl.readers import ReadOptions
+from causal_etl.sources import load_sources
+from causal_etl.warehouse import quarantine, queue, runs
+from causal_etl.warehouse.database import open_session
+from causal_etl.warehouse.quarantine import Selection
+from causal_etl.warehouse.runs import Run
+
+
+def replay(engine: Engine, selection: Selection, options: ReadOptions) -> Row[Any]:
+    """Returns the replay's row of `runs`. The `options` that are set override each file's own."""
+    with engine.begin() as connection:
+        run = runs.start(connection, "replay", uuid.uuid4().hex, None, [])
+    _read_again(engine, run, selection, stored_options(options))
+    with engine.begin() as connection:
+        batches = queue.plan(connection, run, released=quarantine.release_documents(connection, selection))
+    for batch in batches:
+        run_stage(engine, run, batch, CLASSIFY)
+        run_stage(engine, run, batch, EXTRACT)
+    load(engine, run)
+    return audit(engine, run)
+
+
+def _read_again(engine: Engine, run: Run, selection: Selection, options: dict[str, Any]) -> None:
+    store = open_raw_store(settings.raw_store())
+    declared = {name: stored_options(source.read) for name, source in load_sources(settings.sources_file()).items()}
+    with open_session(engine) as session:
+        intake = Intake(session, run)
+        for file in quarantine.files_to_replay(session, selection):
+            try:
+                with store.open(file.raw_hash) as path:
+                    intake.take(replace(file, options=declared.get(file.source, file.options) | options), path)
+            except RawFileMissing as error:
+                runs.set_intake(session, run, file.source, "failed", str(error))
+        intake.commit()

@@ -1,0 +1,114 @@
+"""The stages as Airflow tasks. Each imports its stage only when it runs, so that parsing a DAG stays quick."""
+
+import logging
+from datetime import UTC, timedelta
+
+from airflow.sdk import Asset, get_current_context, task, task_group
+from airflow.sdk.exceptions import AirflowSkipException
+
+from causal_etl.pipeline.alerts import notifiers
+from causal_etl.pipeline.names import GPU_POOL, GPU_QUEUE, RELATIONS_ASSET
+
+RELATIONS = Asset(RELATIONS_ASSET)
+
+log = logging.getLogger(__name__)
+
+
+@task
+def start(*, daily: bool) -> list[str]:
+    """Migrate the warehouse, open the run, and list its sources."""
+    from causal_etl.pipeline import inputs, worker
+    from causal_etl.warehouse import database, runs
+
+    dag_run = get_current_context()["dag_run"]
+    # Not the data interval, which for a manual run is the day before the one picked.
+    moment = dag_run.logical_date or dag_run.run_after - timedelta(days=1)
+    day = moment.astimezone(UTC).date() if daily else None
+    sources = list(inputs.sources())
+    with worker.warehouse() as engine:
+        database.migrate(engine)
+        with engine.begin() as connection:
+            runs.start(connection, dag_run.dag_id, dag_run.run_id, day, sources)
+    return sources
+
+
+@task(map_index_template="{{ task.op_kwargs['source'] }}")
+def ingest(source: str) -> None:
+    """Fetch, keep, read, validate and load whatever one source has that is not yet taken."""
+    from causal_etl.pipeline import ingest, inputs, worker
+
+    with worker.current_run() as (engine, run):
+        ingest.ingest(engine, run, inputs.sources()[source], can_wait=not run.day and not inputs.is_by_hand())
+
+
+@task(trigger_rule="all_done")
+def plan() -> list[int]:
+    """Pin the active model, and split the pending documents into batches."""
+    from causal_etl.pipeline import inputs, worker
+    from causal_etl.warehouse import queue
+
+    with worker.current_run() as (engine, run), engine.begin() as connection:
+        return queue.plan(connection, run, leave_daily_runs=not run.day and not inputs.is_by_hand())
+
+
+@task(queue=GPU_QUEUE, pool=GPU_POOL)
+def classify(batch: int) -> int:
+    """Find the sentences that may hold a cause."""
+    from causal_etl.pipeline import inference, worker
+
+    with worker.current_run() as (engine, run):
+        inference.run_stage(engine, run, batch, inference.CLASSIFY)
+    return batch
+
+
+@task(queue=GPU_QUEUE, pool=GPU_POOL)
+def extract(batch: int) -> None:
+    """Find the causes and effects in those sentences."""
+    from causal_etl.pipeline import inference, worker
+
+    with worker.current_run() as (engine, run):
+        inference.run_stage(engine, run, batch, inference.EXTRACT)
+
+
+@task_group
+def models(batch: int) -> None:
+    """A mapped group, so that each batch's extraction waits only for its own classification."""
+    extract(classify(batch))
+
+
+@task(trigger_rule="all_done")
+def load() -> None:
+    """Validate the staged relations, and publish them."""
+    from causal_etl.pipeline import load, worker
+
+    with worker.current_run() as (engine, run):
+        load.load(engine, run)
+
+
+@task(trigger_rule="all_done", outlets=[RELATIONS])
+def announce() -> None:
+    """Emit an asset event, if relations landed."""
+    from causal_etl.pipeline import worker
+    from causal_etl.warehouse import runs
+
+    with worker.current_run() as (engine, run), engine.connect() as connection:
+        summary = runs.summary(connection, run)
+    if not summary.relations:
+        raise AirflowSkipException("No relations landed.")
+    get_current_context()["outlet_events"][RELATIONS].extra = {
+        "run_id": run.run_id,
+        "day": run.day and run.day.isoformat(),
+        "relations": summary.relations,
+        "model_version": summary.model_version,
+    }
+
+
+@task(trigger_rule="all_done", on_failure_callback=notifiers())
+def audit() -> None:
+    """Write the Data Docs' index, and fail the run if any part of it is undone."""
+    from causal_etl.pipeline import audit, worker
+    from causal_etl.warehouse import runs
+
+    with worker.current_run() as (engine, run):
+        summary = audit.audit(engine, run)
+    log.info("%s\nData Docs: %s", runs.describe(summary), summary.data_docs)

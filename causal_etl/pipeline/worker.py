@@ -1,0 +1,45 @@
+"""What an Airflow task needs around a stage: the warehouse, its run, and the right kind of failure."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from airflow.sdk import get_current_context
+from airflow.sdk.exceptions import AirflowFailException
+from sqlalchemy import URL, Engine
+
+from causal_etl import settings
+from causal_etl.pipeline.errors import Hopeless
+from causal_etl.pipeline.names import WAREHOUSE_CONNECTION
+from causal_etl.sources.connections import find_connection
+from causal_etl.warehouse import runs
+from causal_etl.warehouse.database import connect
+
+_LIBPQ_EXTRAS = ("sslmode", "sslrootcert", "sslcert", "sslkey", "options", "connect_timeout")
+
+
+@contextmanager
+def warehouse() -> Iterator[Engine]:
+    """The database that CAUSAL_ETL_DATABASE_URL names, or else the Airflow connection's."""
+    engine = connect(settings.database_url() or _connection_url())
+    try:
+        yield engine
+    except Hopeless as error:
+        raise AirflowFailException(str(error)) from error  # skips the retries
+    finally:
+        engine.dispose()
+
+
+@contextmanager
+def current_run() -> Iterator[tuple[Engine, runs.Run]]:
+    dag_run = get_current_context()["dag_run"]
+    with warehouse() as engine:
+        with engine.connect() as connection:
+            run = runs.find(connection, dag_run.dag_id, dag_run.run_id)
+        yield engine, run
+
+
+def _connection_url() -> str:
+    found = find_connection(WAREHOUSE_CONNECTION)
+    query = {name: str(value) for name, value in found.extra_dejson.items() if name in _LIBPQ_EXTRAS}
+    url = URL.create("postgresql", found.login, found.password, found.host, found.port, found.schema, query)
+    return url.render_as_string(hide_password=False)

@@ -1,0 +1,165 @@
+"""Setting records aside, with their reason and origin, and letting them go again."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, Row, text
+
+from causal_etl.analysis import hooks
+from causal_etl.documents import Rejected
+from causal_etl.warehouse.bulk import copy_rows
+from causal_etl.warehouse.database import lock_writes
+from causal_etl.warehouse.files import RawFile, Reading
+from causal_etl.warehouse.runs import Run
+
+EXCERPT_CHARACTERS = 500
+
+_HOLD_DOCUMENT = text("""
+    INSERT INTO causal.quarantine (
+        run_id, stage, reason, detail, excerpt, model_version, document_id, source, origin, position, url, publisher,
+        file_id
+    )
+    SELECT :run_id, :stage, :reason, :detail, coalesce(:excerpt, left(text, :excerpt_characters)), :model_version,
+           document_id, d.source, origin, position, url, publisher, file_id
+    FROM causal.documents d JOIN causal.files USING (file_id)
+    WHERE document_id = :document_id
+      AND NOT EXISTS (SELECT FROM causal.quarantine q WHERE q.document_id = :document_id AND q.stage = 'model')
+""")
+# The latest reading of a file speaks for it: rows that it has repeated or cleared go, and the rest are out of date.
+_SETTLE = text("""
+    WITH readings AS (SELECT * FROM causal.files WHERE source = :source AND origin = :origin),
+    earlier AS (
+        SELECT q.quarantine_id, f.rolling, f.raw_hash = later.raw_hash OR EXISTS (
+            SELECT FROM causal.quarantine again
+            WHERE (again.file_id, again.reason, again.excerpt) = (later.file_id, q.reason, q.excerpt)
+        ) AS read_again
+        FROM readings f
+        JOIN causal.quarantine q ON q.file_id = f.file_id AND q.document_id IS NULL
+        JOIN readings later ON (later.seen_at, later.file_id) > (f.seen_at, f.file_id) AND later.taken_at IS NOT NULL
+        WHERE :file_id IN (f.file_id, later.file_id)
+    ), verdicts AS (
+        SELECT quarantine_id, rolling, bool_or(read_again) AS read_again FROM earlier GROUP BY 1, 2
+    ), released AS (
+        DELETE FROM causal.quarantine WHERE quarantine_id IN (SELECT quarantine_id FROM verdicts WHERE read_again)
+    )
+    UPDATE causal.quarantine SET superseded_at = now()
+    WHERE quarantine_id IN (SELECT quarantine_id FROM verdicts WHERE NOT read_again AND NOT rolling)
+      AND superseded_at IS NULL
+""")
+_OUTSTANDING = text("""
+    SELECT * FROM causal.quarantine
+    WHERE superseded_at IS NULL AND source = coalesce(:source, source) AND reason = coalesce(:reason, reason)
+    ORDER BY quarantine_id DESC LIMIT :limit
+""")
+_SUMMARY = text("""
+    SELECT source, stage, reason, count(*) AS records, date_trunc('second', max(quarantined_at)) AS latest
+    FROM causal.quarantine
+    WHERE superseded_at IS NULL
+    GROUP BY 1, 2, 3 ORDER BY records DESC, 1, 2, 3
+""")
+_FILES_TO_REPLAY = text("""
+    SELECT source, origin, fingerprint, name, options, raw_hash, rolling, seen_at FROM causal.files
+    WHERE file_id IN (
+        SELECT file_id FROM causal.quarantine
+        WHERE superseded_at IS NULL AND source = coalesce(:source, source) AND reason = coalesce(:reason, reason)
+          AND document_id IS NULL
+    ) ORDER BY seen_at
+""")
+_RELEASE_DOCUMENTS = text("""
+    WITH released AS (
+        DELETE FROM causal.quarantine WHERE (document_id, model_version) IN (
+            SELECT document_id, model_version FROM causal.quarantine
+            WHERE source = coalesce(:source, source) AND reason = coalesce(:reason, reason)
+        ) RETURNING document_id, model_version
+    )
+    SELECT DISTINCT document_id, extraction_id
+    FROM released LEFT JOIN causal.extractions USING (document_id, model_version)
+""")
+
+
+class Held(NamedTuple):
+    """A record that will not become a document."""
+
+    reading: Reading
+    stage: str
+    rejected: Rejected
+
+
+class Selection(NamedTuple):
+    """Some outstanding rows. None matches everything."""
+
+    source: str | None = None
+    reason: str | None = None
+
+
+def hold_records(connection: Connection, records: Sequence[Held]) -> None:
+    rows = [
+        {
+            "run_id": reading.run_id,
+            "file_id": reading.file_id,
+            "source": reading.source,
+            "origin": reading.origin,
+            "stage": stage,
+            "reason": rejected.reason,
+            "detail": _storable(rejected.detail),
+            "position": _storable(rejected.position),
+            "excerpt": _storable(rejected.excerpt[:EXCERPT_CHARACTERS]),
+            "url": rejected.url and _storable(rejected.url),
+            "publisher": rejected.publisher and _storable(rejected.publisher),
+        }
+        for reading, stage, rejected in records
+    ]
+    copy_rows(connection, "causal.quarantine", rows)
+
+
+def hold_document(
+    connection: Connection, run: Run, document_id: int, model_version: str, *, reason: str, detail: str
+) -> None:
+    """Take a document that the model fails on out of the work queue."""
+    _hold(connection, run, document_id, model_version, stage="model", reason=reason, detail=detail, excerpt=None)
+
+
+def hold_relation(
+    connection: Connection, run: Run, document_id: int, model_version: str, *, reason: str, detail: str, excerpt: str
+) -> None:
+    excerpt = _storable(excerpt[:EXCERPT_CHARACTERS])
+    _hold(connection, run, document_id, model_version, stage="relations", reason=reason, detail=detail, excerpt=excerpt)
+
+
+def settle(connection: Connection, reading: Reading) -> None:
+    """Once a file is taken, tidy what its other readings left here."""
+    connection.execute(_SETTLE, reading._asdict())
+
+
+def outstanding(connection: Connection, selection: Selection, *, limit: int | None = None) -> Sequence[Row[Any]]:
+    return connection.execute(_OUTSTANDING, {**selection._asdict(), "limit": limit}).all()
+
+
+def count_outstanding(connection: Connection) -> Sequence[Row[Any]]:
+    return connection.execute(_SUMMARY).all()
+
+
+def files_to_replay(connection: Connection, selection: Selection) -> list[RawFile]:
+    return [RawFile(**row) for row in connection.execute(_FILES_TO_REPLAY, selection._asdict()).mappings()]
+
+
+def release_documents(connection: Connection, selection: Selection) -> list[int]:
+    """Put documents back in the work queue. An extraction that is missing a relation is dropped, to be done again."""
+    lock_writes(connection)
+    released = connection.execute(_RELEASE_DOCUMENTS, selection._asdict()).all()
+    if incomplete := [row.extraction_id for row in released if row.extraction_id]:
+        hooks.delete_extractions(connection, incomplete)
+    return [row.document_id for row in released]
+
+
+def _hold(connection: Connection, run: Run, document_id: int, model_version: str, *, detail: str, **why: Any) -> None:
+    lock_writes(connection)
+    subject = {"run_id": run.run_id, "document_id": document_id, "model_version": model_version}
+    connection.execute(
+        _HOLD_DOCUMENT, subject | why | {"detail": _storable(detail), "excerpt_characters": EXCERPT_CHARACTERS}
+    )
+
+
+def _storable(value: str) -> str:
+    """A bad record may hold what PostgreSQL cannot: NULs and lone surrogates."""
+    return value.replace("\0", "\ufffd").encode(errors="replace").decode()

@@ -1,0 +1,116 @@
+import random
+
+import pytest
+
+from causal_etl.pipeline import intake
+from tests.pipeline.harness import article, counts
+
+URL = "https://example.com/acme"
+FIRST, SECOND, THIRD = (article(n)["text"] for n in range(3))
+
+
+def test_a_url_identifies_a_document_across_files_and_other_ids_do_not(pipeline):
+    pipeline.write(article(0, url=URL), article(1), name="monday.jsonl")
+    pipeline.write(article(0, url=URL), article(2, id="a1"), name="tuesday.jsonl")
+    assert counts(pipeline.run()) == (4, 3, 1, 0)
+    assert len(pipeline.causes()) == 3
+
+
+def test_a_source_may_declare_its_ids_global(pipeline):
+    pipeline.write(article(0), name="monday.jsonl")
+    pipeline.write(article(0, text=SECOND), name="tuesday.jsonl")
+    pipeline.run(source=pipeline.source(read={"ids_are_global": True}))
+    assert pipeline.causes() == ["fuel prices rose"]
+
+
+def test_the_previous_revision_shows_until_the_new_one_is_extracted(pipeline):
+    pipeline.write(article(0))
+    pipeline.run()
+    pipeline.write(article(0, text=SECOND))
+    run = pipeline.ingest()
+    assert pipeline.causes() == ["demand weakened"]
+    pipeline.finish(run)
+    assert pipeline.causes() == ["fuel prices rose"]
+
+
+def test_the_update_time_orders_revisions_before_arrival_does(pipeline):
+    for name, text, day in (("new.jsonl", SECOND, 5), ("late.jsonl", FIRST, 3)):
+        pipeline.write(article(0, url=URL, text=text, updated_at=f"2024-01-0{day}T09:00:00Z"), name=name)
+        pipeline.run()
+    assert pipeline.causes() == ["fuel prices rose"]
+
+
+def test_a_file_can_go_back_to_its_earlier_text(pipeline):
+    for text in (FIRST, SECOND, FIRST):
+        pipeline.write(article(0, text=text))
+        pipeline.run()
+    assert pipeline.causes() == ["demand weakened"]
+
+
+def test_reading_an_old_file_again_does_not_undo_another_files_revision(pipeline):
+    for name, text in (("old.jsonl", FIRST), ("new.jsonl", SECOND), ("old.jsonl", FIRST)):
+        pipeline.write(article(0, url=URL, text=text), name=name)
+        pipeline.run()
+    assert pipeline.causes() == ["fuel prices rose"]
+
+
+def test_rows_without_ids_are_not_revisions_of_whatever_had_their_number(pipeline):
+    pipeline.write({"text": FIRST}, {"text": SECOND})
+    pipeline.run()
+    pipeline.write({"text": THIRD}, {"text": FIRST})
+    assert counts(pipeline.run()) == (2, 1, 1, 0)
+    assert len(pipeline.causes()) == 3
+
+
+@pytest.mark.parametrize("commit_characters", [1, intake.COMMIT_CHARACTERS])
+def test_of_two_records_with_one_id_the_first_is_kept(pipeline, monkeypatch, commit_characters):
+    monkeypatch.setattr(intake, "COMMIT_CHARACTERS", commit_characters)
+    records = [article(0, tickers=["ACM"]), article(0, text=SECOND), article(0, tickers=["BLT"])]
+    for expected in ((3, 1, 1, 1), (3, 0, 2, 1)):
+        pipeline.write(*records)
+        assert counts(pipeline.run()) == expected
+        assert pipeline.causes() == ["demand weakened"]
+        assert pipeline.quarantined() == [("line 2", "duplicate_id")]
+        assert pipeline.column("SELECT tickers FROM causal.documents") == [["ACM", "BLT"]]
+
+
+def test_a_corrected_date_reaches_the_views_without_a_new_revision(pipeline):
+    pipeline.write(article(0))
+    pipeline.run()
+    pipeline.write(article(0, published_at="2024-02-01T12:00:00Z"))
+    assert counts(pipeline.run()) == (1, 0, 1, 0)
+    assert pipeline.column("SELECT extract(month FROM published_at) FROM causal.cause_effects") == [2]
+
+
+def test_offsets_count_code_points_in_python_and_in_sql(pipeline):
+    pipeline.write(
+        article(0, title="📉 Caf\u0065\u0301\u0000", text="Müller’s 📦 margin fell because milk prices rose.")
+    )
+    pipeline.run()
+    [(text, start, end, in_sql)] = pipeline.rows("""
+        SELECT text, cause_start, cause_end, substr(text, cause_start + 1, cause_end - cause_start)
+        FROM causal.documents JOIN causal.extractions USING (document_id) JOIN causal.relations USING (extraction_id)
+    """)
+    assert text[start:end] == in_sql == "milk prices rose"
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_loading_in_any_order_gives_the_same_views(pipeline, seed):
+    chance = random.Random(seed)
+    records = [
+        article(chance.randrange(4) + 4 * url, id=f"a{url}", url=f"{URL}/{url}", updated_at=f"2024-01-1{day}T09:00:00Z")
+        for url in range(4)
+        for day in range(3)
+    ]
+    records += [article(0, id=f"copy{n}", url=f"{URL}/copy{n}", published_at=f"2024-01-0{n}T08:00:00Z") for n in (1, 3)]
+    pipeline.write(*records)
+    pipeline.run()
+    expected = pipeline.snapshot()
+
+    pipeline.empty()
+    chance.shuffle(records)
+    for start in range(0, len(records), 3):
+        pipeline.write(*records[start : start + 3])
+        pipeline.run() if chance.random() < 0.5 else pipeline.ingest()
+    pipeline.run()
+    assert pipeline.snapshot() == expected
