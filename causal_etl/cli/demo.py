@@ -26,7 +26,8 @@ _FINDINGS = """
     ) AS surest
 """
 _DRIVERS = """
-    SELECT driver, count(DISTINCT story_id) AS stories, array_agg(DISTINCT ticker) FILTER (WHERE ticker IS NOT NULL) AS tickers
+    SELECT driver, count(DISTINCT story_id) AS stories,
+           array_agg(DISTINCT ticker) FILTER (WHERE ticker IS NOT NULL) AS tickers
     FROM causal.cause_effects, unnest(drivers) AS driver
     WHERE kind = 'stated' AND modality = 'actual' AND driver <> 'other'
     GROUP BY driver ORDER BY stories DESC, driver LIMIT 5
@@ -49,19 +50,19 @@ def demo(model: str) -> None:
     """
     from sqlalchemy import text
 
-    import causal_models
     from causal_etl.local.warehouse import open_warehouse
     from causal_etl.warehouse import models
     from causal_etl.warehouse.database import migrate
+    from causal_models.folder import SHIPPED, locate
 
-    folder = causal_models.locate(model)
+    folder = locate(model)
     enter_demo()
     with open_warehouse() as engine:
         with engine.begin() as connection:
             connection.execute(text("DROP SCHEMA causal CASCADE"))
         migrate(engine)
         with engine.begin() as connection:
-            location = model if model in ("fast", "ensemble") else str(folder.path.resolve())
+            location = model if model in SHIPPED else str(folder.path)
             models.activate(connection, folder, location=location, reason="chosen for the demo")
         load_samples(engine)
         _show(engine, "The surest finding for each company", _FINDINGS)

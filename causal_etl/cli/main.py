@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from causal_etl.cli.output import printable
+from causal_etl.cli.output import one_line
 from causal_etl.errors import UserError
 from causal_models.errors import ModelError
 
@@ -62,7 +62,7 @@ class Commands(click.Group):
         except BrokenPipeError:
             raise  # click ends quietly, as `| head` expects
         except (UserError, ModelError, OSError) as error:
-            raise click.ClickException(printable(" ".join(str(error).split()))) from error
+            raise click.ClickException(one_line(str(error))) from error
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})

@@ -11,6 +11,8 @@ from decimal import Decimal
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
+import click
+
 if TYPE_CHECKING:
     from rich.progress import Progress
 
@@ -56,6 +58,15 @@ def csv_lines(rows: Iterable[Row], columns: Sequence[str]) -> Iterator[str]:
         line = io.StringIO()
         csv.writer(line).writerow(_spreadsheet_cell(value) for value in _values(row, columns))
         yield line.getvalue()
+
+
+def write_check(name: str, passed: bool, message: str) -> None:
+    status = click.style("ok    ", fg="green") if passed else click.style("failed", fg="red")
+    click.echo(f"{status}  {name}  {one_line(message)}")
+
+
+def one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
 
 
 def printable(text: str) -> str:

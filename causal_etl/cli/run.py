@@ -15,8 +15,6 @@ if TYPE_CHECKING:
 
     from causal_etl.readers import ReadOptions
 
-_STAGES = {"ingest": "Reading", "classify": "Finding causal sentences", "extract": "Extracting", "load": "Loading"}
-
 
 @click.command()
 @click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
@@ -33,27 +31,24 @@ def run(engine: "Engine", paths: tuple[Path, ...], source: str, options: "ReadOp
 
 def load_and_report(engine: "Engine", paths: Sequence[Path], *, source: str, options: "ReadOptions") -> None:
     from causal_etl.local.loading import DAG_ID, load_files
+    from causal_etl.warehouse import runs
 
     click.echo(f"Running the {DAG_ID} DAG in Airflow", err=True)
     with progress() as bars:
         bar = bars.add_task("Starting", total=None)
 
-        def show(task: str, done: int, total: int) -> None:
-            nonlocal bar
-            if task in _STAGES:
-                if done == 0:
-                    bars.remove_task(bar)
-                    bar = bars.add_task(_STAGES[task], total=total if total > 1 else None)
-                bars.update(bar, completed=done)
+        def show(now: runs.Progress) -> None:
+            if now.planned:
+                done = (now.classified + now.extracted) / 2
+                bars.update(bar, description=f"Extracting {now.planned:,} documents", total=now.planned, completed=done)
+            else:
+                bars.update(bar, description=f"Reading: {now.loaded:,} new documents")
 
-        load = load_files(engine, paths, source=source, options=options, on_progress=show)
+        on_progress = None if bars.disable else show
+        dag_run, summary = load_files(engine, paths, source=source, options=options, on_progress=on_progress)
 
-    if counts := load.counts:
-        click.echo(
-            f"Records: {counts.read:,} read = {counts.new:,} new + {counts.unchanged:,} unchanged"
-            f" + {counts.quarantined:,} quarantined"
-        )
-        click.echo(f"Relations: {counts.relations:,} found in {counts.extracted:,} documents")
-        if counts.quarantined and counts.data_docs:
-            click.echo(f"Validation report: {counts.data_docs}")
-    load.dag_run.check()
+    if summary:
+        click.echo(runs.describe(summary))
+        if summary.quarantined and summary.data_docs:
+            click.echo(f"Validation report: {summary.data_docs}")
+    dag_run.check()

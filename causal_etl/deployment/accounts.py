@@ -16,8 +16,12 @@ def password_variable(account: str) -> str:
 
 def create_accounts() -> Iterator[str]:
     """Create the role, and each account whose password is in the environment. Yields what is now in place."""
+    from airflow.api_fastapi.app import get_auth_manager_cls
     from airflow.providers.fab.auth_manager.cli_commands.utils import get_application_builder
+    from airflow.providers.fab.auth_manager.fab_auth_manager import FabAuthManager
 
+    if not issubclass(get_auth_manager_cls(), FabAuthManager):
+        return
     with get_application_builder() as builder:
         manager = builder.sm
         manager.sync_roles()

@@ -2,30 +2,36 @@
 
 import json
 import tempfile
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from sqlalchemy import Engine, Row, text
 
-from causal_etl.local.dag_run import DagRun, OnProgress, run_dag
+from causal_etl.local.dag_run import DagRun, run_dag
 from causal_etl.pipeline.inputs import RUN_INPUT
 from causal_etl.readers import ReadOptions
+from causal_etl.warehouse import runs
 
 DAG_ID = "causal_news_latest"
 
 
-@dataclass(frozen=True, slots=True)
-class Load:
-    dag_run: DagRun
-    counts: Row[Any] | None  # the row in `runs`, if the DAG got as far as writing it
-
-
 def load_files(
-    engine: Engine, paths: Sequence[Path], *, source: str, options: ReadOptions, on_progress: OnProgress
-) -> Load:
-    """A failed run is returned too, since its good records have been loaded."""
+    engine: Engine,
+    paths: Sequence[Path],
+    *,
+    source: str,
+    options: ReadOptions,
+    on_progress: Callable[[runs.Progress], None] | None = None,
+) -> tuple[DagRun, Row[Any] | None]:
+    """The run, and its row in `runs` if it got that far. A failed run is returned too: its good records are loaded."""
+
+    def report_progress(run: DagRun) -> None:
+        if on_progress and (summary := _summary(engine, run)):
+            with engine.connect() as connection:
+                on_progress(runs.progress(connection, summary.run_id))
+
     request = {
         "paths": [str(path.resolve()) for path in paths],
         "source": source,
@@ -33,12 +39,12 @@ def load_files(
     }
     with tempfile.NamedTemporaryFile(buffering=0) as file:
         file.write(json.dumps(request).encode())
-        run = run_dag(DAG_ID, engine, environment={RUN_INPUT: file.name}, on_progress=on_progress, check=False)
+        run = run_dag(DAG_ID, engine, environment={RUN_INPUT: file.name}, while_running=report_progress, check=False)
+    summary = _summary(engine, run)
+    return replace(run, error=summary.error) if summary and summary.error else run, summary
+
+
+def _summary(engine: Engine, run: DagRun) -> Row[Any] | None:
+    query = text("SELECT * FROM causal.runs WHERE dag_id = :dag_id AND airflow_run_id = :run_id")
     with engine.connect() as connection:
-        counts = connection.execute(
-            text("SELECT * FROM causal.runs WHERE dag_id = :dag AND airflow_run_id = :run"),
-            {"dag": DAG_ID, "run": run.run_id},
-        ).one_or_none()
-    if counts and counts.error:
-        run.errors.insert(0, counts.error)
-    return Load(run, counts)
+        return connection.execute(query, {"dag_id": DAG_ID, "run_id": run.run_id}).one_or_none()

@@ -15,7 +15,7 @@ _WATCHDOG = ["sh", "-c", 'read _; kill -s TERM -- "-$0"']
 
 @contextmanager
 def child(
-    command: Sequence[str | Path], environment: Mapping[str, str], log: Path, *, pass_fds: Sequence[int] = ()
+    command: Sequence[str | Path], environment: Mapping[str, str], log: Path
 ) -> Iterator["subprocess.Popen[bytes]"]:
     """Run a command in the background. On leaving, it and everything it started are stopped."""
     log.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -26,7 +26,6 @@ def child(
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,
-            pass_fds=pass_fds,
             start_new_session=True,  # Ctrl-C is for the parent, which then stops things in order
         )
     with subprocess.Popen([*_WATCHDOG, str(process.pid)], stdin=subprocess.PIPE, start_new_session=True) as watchdog:

@@ -1,6 +1,7 @@
 """Airflow's API server, scheduler and DAG processor, on loopback, beside the embedded PostgreSQL."""
 
 import logging
+import os
 import subprocess
 import time
 from collections.abc import Iterator
@@ -73,6 +74,17 @@ def running_airflow(warehouse: Engine, port: int) -> Iterator[Services]:
             yield services
         finally:
             log.info("Stopping Airflow")
+
+
+@contextmanager
+def saved_connections(warehouse: Engine) -> Iterator[None]:
+    """Let this process, before it imports Airflow, see the connections saved in the UI of `causal-etl up`."""
+    if not _lock().exists():
+        yield
+        return
+    with embedded_postgres().running() as postgres:
+        os.environ.update(_environment(warehouse, postgres.database("airflow"), port=0))
+        yield
 
 
 def _environment(warehouse: Engine, metadata_url: str, port: int) -> dict[str, str]:

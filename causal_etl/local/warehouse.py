@@ -24,7 +24,7 @@ def open_warehouse() -> Iterator[Engine]:
         url = settings.database_url() or stack.enter_context(embedded_postgres().running()).database("causal")
         engine = connect(url)
         stack.callback(engine.dispose)
-        _prepare(engine)
+        prepare(engine)
         try:
             yield engine
         except OperationalError as error:
@@ -41,7 +41,8 @@ def cause_of(error: DBAPIError) -> str:
     return str(error.orig).partition("\n")[0]
 
 
-def _prepare(engine: Engine) -> None:
+def prepare(engine: Engine) -> None:
+    """Migrate the warehouse, or say in one line why it cannot be used."""
     try:
         migrate(engine)
     except DBAPIError as error:
