@@ -3,13 +3,8 @@
 import re
 import unicodedata
 
-LEGAL_FORMS = frozenset(
-    ["inc", "incorporated", "corp", "corporation", "co", "cos", "ltd", "limited", "plc", "llc", "lp", "ag", "sa", "se", "nv", "spa", "ab", "asa", "oyj", "gmbh", "kgaa"]
-)
-_WRAPPERS = LEGAL_FORMS | {"company", "companies", "group", "holding", "holdings", "com", "and"}
-_TRADES = frozenset(
-    ["technologies", "technology", "systems", "platforms", "communications", "motor", "motors", "wholesale", "pharmaceuticals", "therapeutics", "laboratories", "sciences", "airlines", "international", "industries", "enterprises", "brands", "stores", "foods", "entertainment", "interactive", "networks", "software", "chase", "mobil"]
-)
+from causal_etl.analysis.vocabulary import LEGAL_FORMS, TRADES, WRAPPERS
+
 _REGISTRY_NOTE = re.compile(r"\s*[/\\].*")
 _POSSESSIVE = re.compile(r"['’]s?$")
 
@@ -18,7 +13,7 @@ def name_words(name: str) -> list[str]:
     """The words that tell a company from others, in lower case."""
     plain = unicodedata.normalize("NFKD", _REGISTRY_NOTE.sub("", name)).casefold().replace(".com", " com")
     words = re.findall(r"[^\W_]+", re.sub(r"['’.\u0300-\u036f]", "", plain))
-    while len(words) > 1 and words[-1] in _WRAPPERS:
+    while len(words) > 1 and words[-1] in LEGAL_FORMS | WRAPPERS:
         words.pop()
     return [word for word in words if word not in ("the", "and")]
 
@@ -30,7 +25,7 @@ def name_key(name: str) -> str:
 def short_key(name: str) -> str:
     """The key of the name that headlines use: "Ford" for Ford Motor Co."""
     words = name_words(name)
-    return "".join(words[:-1] if len(words) > 1 and words[-1] in _TRADES else words)
+    return "".join(words[:-1] if len(words) > 1 and words[-1] in TRADES else words)
 
 
 def without_possessive(name: str) -> str:

@@ -9,6 +9,8 @@ from datetime import datetime, timedelta
 from functools import cache, cached_property
 from typing import Any
 
+from causal_etl.analysis.vocabulary import OPENERS
+
 _BANDS, _BAND_SIZE = 20, 4  # proposes 94% of pairs that are 0.6 alike, and 99.6% of those at 0.7
 _LEAST_LIKENESS = 0.6  # Jaccard, over runs of three words
 _SHORT_WORDS = 30  # below this one word changes the meaning, so only the same words will do
@@ -19,9 +21,6 @@ _UPDATED_FIGURES = 0.1  # the share of its figures that a rewrite may bring up t
 _WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
 _CREDITS = re.compile(
     r"^.{0,50}\([\w ]{2,25}\) ?[-–—]+|^By .{0,60}$|\b(?:[Rr]eporting|[Ee]diting|[Ww]riting) by .{0,120}", re.MULTILINE
-)
-_NOT_SUBJECTS = frozenset(
-    ["the", "a", "an", "it", "its", "this", "that", "but", "and", "however", "still", "yet", "also", "meanwhile", "in", "on", "update", "refile", "corrected", "exclusive", "today", "yesterday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 )
 _FIGURE, _NAME = "#", "@"
 
@@ -65,7 +64,7 @@ class Article:
         """Words that could name what the article is about. A word found only in the headline could be an editor's."""
         headline, _, body = self.text.partition("\n")
         in_body = {word.casefold() for word in words_of(body or headline)}
-        return {word for word in (*self.words[:1], *in_body) if word not in _NOT_SUBJECTS}
+        return {word for word in (*self.words[:1], *in_body) if word not in OPENERS}
 
     @property
     def is_short(self) -> bool:

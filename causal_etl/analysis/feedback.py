@@ -22,12 +22,11 @@ from causal_models.spans import Span
 _MOST_SENTENCES = {"stated": 1, "quantified": 3}
 
 _STANDING = text("""
-    SELECT s.* FROM causal.documents d, causal.shown_extraction(d.identity, 'infinity', 'seen') shown
-    JOIN causal.statements s USING (extraction_id)
-    WHERE d.document_id = :id AND s.document_id = :id AND s.overridden_at IS NULL
+    SELECT s.* FROM causal.statements s JOIN causal.shown_extraction(:id, 'infinity', 'seen') USING (extraction_id)
+    WHERE s.overridden_at IS NULL
 """)
 _TEXT_IF_SHOWN = text("""
-    SELECT text FROM causal.documents d JOIN causal.shown_extraction(d.identity, 'infinity', 'seen') USING (document_id)
+    SELECT text FROM causal.documents JOIN causal.shown_extraction(:id, 'infinity', 'seen') USING (document_id)
     WHERE document_id = :id
 """)
 _INSERT = text("""

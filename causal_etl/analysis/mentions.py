@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from causal_etl.analysis.companies import Company, CompanyList, plain_ticker
-from causal_etl.analysis.company_names import LEGAL_FORMS, may_be_same, name_key, name_words, without_possessive
-from causal_etl.analysis.vocabulary import EVERYDAY, OPENERS, TITLES
+from causal_etl.analysis.company_names import may_be_same, name_key, name_words, without_possessive
+from causal_etl.analysis.vocabulary import EVERYDAY, LEGAL_FORMS, OPENERS, TITLES
 from causal_models.spans import Span
 
 _WORD = r"(?:[A-ZÀ-Þ]|\d[A-Z]|[ei][A-Z])(?:[\w&]|[-.'’](?=\w))*+(?:(?<=\b[A-Z])\.)?"

@@ -30,7 +30,7 @@ _SHOW = text("""
             count(shown.extraction_id) OVER (PARTITION BY m.story_id) AS copies
         FROM causal.story_members m
         JOIN causal.documents d USING (document_id)
-        LEFT JOIN causal.shown_extraction(d.identity, 'infinity', 'seen') shown USING (document_id)
+        LEFT JOIN causal.shown_extraction(m.document_id, 'infinity', 'seen') shown USING (document_id)
         WHERE m.document_id = ANY(:ids)
     ),
     chosen AS MATERIALIZED (

@@ -1,9 +1,19 @@
-"""The English that company linking needs to know."""
+"""The English that linking companies and telling copies apart need to know."""
 
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
+
+LEGAL_FORMS = _words("inc incorporated corp corporation co cos ltd limited plc llc lp ag sa se nv spa ab asa oyj gmbh")
+
+# Last words that a name is the same without, and those that only headlines leave out.
+WRAPPERS = _words("company companies group holding holdings com and")
+TRADES = _words("""
+    airlines brands chase communications enterprises entertainment foods industries interactive international
+    laboratories mobil motor motors networks pharmaceuticals platforms sciences software stores systems technologies
+    technology therapeutics wholesale
+""")
 
 # Alone, these are not a company, though a listed one bears the name or begins with it.
 EVERYDAY = _words("""
@@ -25,9 +35,10 @@ EVERYDAY = _words("""
 
 # Capitalised because they open a sentence or describe a company, and no part of its name.
 OPENERS = _words("""
-    a after although among an analysts and as at automaker both but by carmaker chipmaker despite drugmaker even for
-    from however if in its last lender like meanwhile of on retailer rival rivals shares since so still stock that
-    the though to today update when while why with yet monday tuesday wednesday thursday friday
+    a after also although among an analysts and as at automaker both but by carmaker chipmaker corrected despite
+    drugmaker even exclusive for from however if in it its last lender like meanwhile of on refile retailer rival rivals
+    shares since so still stock that the this though to today update when while why with yesterday yet
+    monday tuesday wednesday thursday friday saturday sunday
 """)
 
 # What may follow a name with a capital and leave it the same name.

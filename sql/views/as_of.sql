@@ -1,12 +1,12 @@
 CREATE TYPE causal.clock AS ENUM ('seen', 'published');
 
 -- These functions return sets so that the planner inlines them.
-CREATE FUNCTION causal.shown_extraction(of_identity text, moment timestamptz, clock causal.clock)
+CREATE FUNCTION causal.shown_extraction(any_revision bigint, moment timestamptz, clock causal.clock)
 RETURNS TABLE (document_id bigint, extraction_id bigint)
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT d.document_id, e.extraction_id
     FROM causal.documents d JOIN causal.extractions e USING (document_id)
-    WHERE d.identity = of_identity AND CASE clock
+    WHERE d.identity = (SELECT identity FROM causal.documents WHERE document_id = any_revision) AND CASE clock
         WHEN 'seen' THEN d.first_seen_at <= moment AND e.extracted_at <= moment
         ELSE d.published_at + CASE d.published_precision WHEN 'day' THEN interval '24 hours' ELSE '0' END <= moment
             -- A rewrite keeps its first publication time. With no update time, all we know is when we saw it.
@@ -36,7 +36,7 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
         FROM causal.statement_details s,
             (SELECT CASE clock WHEN 'seen' THEN moment ELSE 'infinity' END AS until) feedback
         WHERE coalesce(s.verdict_at <= feedback.until, true)
-            AND s.extraction_id = (SELECT extraction_id FROM causal.shown_extraction(s.identity, moment, clock))
+            AND s.extraction_id = (SELECT extraction_id FROM causal.shown_extraction(s.document_id, moment, clock))
     )
     SELECT
         published_at, ticker, company, cause, effect, signal,
@@ -44,9 +44,9 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
         change_value, change_unit, change_scale, change_percent, level_value, level_unit, level_scale,
         quote, previous_sentence, title, url, source, publisher, story_id,
         (
-            SELECT count(*)::integer FROM causal.story_members m JOIN causal.documents d USING (document_id)
+            SELECT count(*)::integer FROM causal.story_members m
             WHERE m.story_id = s.story_id
-                AND d.document_id = (SELECT document_id FROM causal.shown_extraction(d.identity, moment, clock))
+                AND m.document_id = (SELECT document_id FROM causal.shown_extraction(m.document_id, moment, clock))
         ),
         cik, sic, form, period, section, heading,
         published_precision, first_seen_at, extracted_at, model_version, document, document_id, relation_id, statement_id,

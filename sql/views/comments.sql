@@ -1,7 +1,10 @@
 -- Each column is described once. One with no comment takes that of its namesake in the first of these that has one.
 DO $$
 DECLARE
-    origins regclass[] := '{causal.statements, causal.statement_details, causal.story_drivers, causal.relations, causal.documents}';
+    origins regclass[] := '{
+        causal.statements, causal.statement_details, causal.story_drivers, causal.driver_counts, causal.relations,
+        causal.documents
+    }';
     bare record;
 BEGIN
     FOR bare IN

@@ -125,7 +125,7 @@ def report():
         "Harlowe Brands cuts its outlook",
         "Harlowe Brands said on Tuesday that {sales fell 8% to $4.2 billion} because of [weak demand in Europe].",
         "The maker of kettles and toasters has been closing shops since the spring and plans to close more.",
-        "Its finance chief told analysts that the coming season would be the hardest that the trade had seen for years.",
+        "Its finance chief told analysts that the coming season would be the hardest that the trade had seen in years.",
         "Rivals have fared little better, and several have put off plans to build new plants or to hire staff.",
         "The board meets again next month to decide on the dividend, which it has paid without a break for decades.",
     ])  # fmt: skip

@@ -126,6 +126,7 @@ CREATE INDEX ON causal.statements (repeats) WHERE repeats IS NOT NULL;
 CREATE INDEX ON causal.statements USING hash (quote);
 CREATE INDEX ON causal.statements USING gin (drivers) WHERE shown;
 CREATE INDEX ON causal.statements USING gin (words) WHERE shown;
+ALTER TABLE causal.statements ALTER words SET STATISTICS 1000;  -- so that the planner knows a rare word for one
 COMMENT ON TABLE causal.statements IS 'Every extraction''s relations, with feedback, companies and figures. Query cause_effects instead.';
 COMMENT ON COLUMN causal.statements.statement_id IS 'Identifies the row until it is next rewritten. Do not store it.';
 COMMENT ON COLUMN causal.statements.document_id IS 'The revision in documents that the row quotes.';
@@ -166,12 +167,38 @@ CREATE TABLE causal.story_drivers (
     impact text COLLATE "C",
     PRIMARY KEY (statement_id, driver)
 );
--- Each holds every column of driver_trends, so that it is answered from an index alone.
-CREATE INDEX ON causal.story_drivers (driver, week, ticker, metric, impact);
-CREATE INDEX ON causal.story_drivers (ticker, week, driver, metric, impact);
-CREATE INDEX ON causal.story_drivers (week, driver, ticker, metric, impact);
 COMMENT ON TABLE causal.story_drivers IS 'What driver_trends counts: one row for each story, company, driver, metric and impact.';
 COMMENT ON COLUMN causal.story_drivers.week IS 'The Monday of the UTC week of publication.';
 COMMENT ON COLUMN causal.story_drivers.driver IS 'What the cause is about. A list of causes counts for each of its drivers.';
+
+CREATE TABLE causal.driver_counts (
+    week date NOT NULL,
+    ticker text COLLATE "C",
+    driver text COLLATE "C" NOT NULL,
+    metric text COLLATE "C",
+    impact text COLLATE "C",
+    stories integer NOT NULL,
+    UNIQUE NULLS NOT DISTINCT (driver, week, ticker, metric, impact) INCLUDE (stories)
+);
+CREATE INDEX ON causal.driver_counts (ticker, week);
+CREATE INDEX ON causal.driver_counts (week);
+CREATE INDEX ON causal.driver_counts (stories) WHERE stories = 0;
+COMMENT ON TABLE causal.driver_counts IS 'Running totals of story_drivers. Query driver_trends instead.';
+COMMENT ON COLUMN causal.driver_counts.stories IS 'Distinct stories. A sum over rows counts a story once for each row it is in.';
+
+-- A trigger, because rows also leave story_drivers by cascade.
+CREATE FUNCTION causal.count_drivers() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    INSERT INTO causal.driver_counts AS counts
+    SELECT week, ticker, driver, metric, impact, count(*) * CASE TG_OP WHEN 'INSERT' THEN 1 ELSE -1 END
+    FROM changed GROUP BY week, ticker, driver, metric, impact
+    ON CONFLICT (driver, week, ticker, metric, impact) DO UPDATE SET stories = counts.stories + excluded.stories;
+    DELETE FROM causal.driver_counts WHERE stories = 0;
+    RETURN NULL;
+END $$;
+CREATE TRIGGER count_in AFTER INSERT ON causal.story_drivers
+    REFERENCING NEW TABLE AS changed EXECUTE FUNCTION causal.count_drivers();
+CREATE TRIGGER count_out AFTER DELETE ON causal.story_drivers
+    REFERENCING OLD TABLE AS changed EXECUTE FUNCTION causal.count_drivers();
 
 CREATE INDEX ON causal.documents (cik, published_at) WHERE sic IS NOT NULL;

@@ -1,0 +1,86 @@
+"""How quickly the views answer with five million relations loaded. Needs about 12 GB of temporary space."""
+
+import statistics
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from sqlalchemy import Engine, text
+
+from benchmarks.figures import Figure
+from causal_etl.local.postgres import Postgres
+from causal_etl.warehouse.database import connect, migrate
+from causal_models.relations import DRIVERS, METRICS
+
+RELATIONS = 5_000_000
+REPEATS = 7
+
+# The company and the driver are the commonest ones.
+QUERIES = {
+    "one company, newest 100 rows": """
+        SELECT * FROM causal.cause_effects WHERE ticker = 'T1' ORDER BY published_at DESC LIMIT 100""",
+    "one company, all rows counted by metric": """
+        SELECT metric, impact, count(*) FROM causal.cause_effects WHERE ticker = 'T1' GROUP BY 1, 2""",
+    "one company, top drivers": """
+        SELECT driver, sum(stories) FROM causal.driver_trends WHERE ticker = 'T1' GROUP BY 1 ORDER BY 2 DESC""",
+    "one company as of a date, newest 100 rows": """
+        SELECT * FROM causal.cause_effects_as_of('2023-06-01Z', 'published')
+        WHERE ticker = 'T1' ORDER BY published_at DESC LIMIT 100""",
+    "one driver, newest 100 rows": """
+        SELECT * FROM causal.cause_effects WHERE drivers @> '{demand}' ORDER BY published_at DESC LIMIT 100""",
+    "one driver, weekly trend over five years": """
+        SELECT week, sum(stories) FROM causal.driver_trends WHERE driver = 'demand' GROUP BY 1 ORDER BY 1""",
+    "one month, all rows counted by metric": """
+        SELECT metric, impact, count(*) FROM causal.cause_effects
+        WHERE published_at >= '2023-03-01Z' AND published_at < '2023-04-01Z' GROUP BY 1, 2""",
+    "one month, drivers by metric": """
+        SELECT driver, metric, sum(stories) FROM causal.driver_trends
+        WHERE week >= '2023-03-01' AND week < '2023-04-01' GROUP BY 1, 2""",
+    "a phrase in 0.1% of rows, newest 100": """
+        SELECT * FROM causal.search('"port strike"') ORDER BY published_at DESC LIMIT 100""",
+    "a rare word, newest 100": """
+        SELECT * FROM causal.search('w29000') ORDER BY published_at DESC LIMIT 100""",
+    "a word in 1% of rows, newest 100": """
+        SELECT * FROM causal.search('tariffs') ORDER BY published_at DESC LIMIT 100""",
+}
+
+_SLOW_TO_KEEP_UP = text("""
+    SELECT format('DROP INDEX %s', indexrelid::regclass), pg_get_indexdef(indexrelid)
+    FROM pg_index JOIN pg_class ON oid = indrelid
+    WHERE relnamespace = 'causal'::regnamespace AND NOT indisunique
+""")
+
+
+def measure() -> Iterator[Figure]:
+    with tempfile.TemporaryDirectory() as folder, Postgres(Path(folder)).running() as server:
+        engine = connect(server.database("benchmark"))
+        fill(engine, RELATIONS)
+        for what, query in QUERIES.items():
+            yield Figure(f"Query: {what}", statistics.median(milliseconds(engine, query)), "ms")
+        engine.dispose()
+
+
+def fill(engine: Engine, relations: int) -> None:
+    migrate(engine)
+    script = Path(__file__).with_suffix(".sql").read_text(encoding="utf-8")
+    with engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
+        connection.execute(text("SET maintenance_work_mem = '1GB'; SET work_mem = '1GB'"))
+        indexes = connection.execute(_SLOW_TO_KEEP_UP).all()
+        for drop, _ in indexes:
+            connection.exec_driver_sql(drop)
+        connection.execute(text(script), {"documents": relations // 5, "metrics": [*METRICS], "drivers": [*DRIVERS]})
+        for _, create in indexes:
+            connection.exec_driver_sql(create)
+        connection.execute(text("VACUUM ANALYZE"))
+    engine.dispose()  # the queries run with the server's own settings
+
+
+def milliseconds(engine: Engine, query: str) -> Iterator[float]:
+    with engine.connect() as connection:
+        for _ in range(REPEATS):
+            start = time.perf_counter()
+            rows = connection.execute(text(query)).all()
+            yield (time.perf_counter() - start) * 1000
+            if not rows:
+                raise RuntimeError(f"The benchmark found no rows for: {query}")
