@@ -36,7 +36,9 @@ def decode_stated(text: str, scores: StatedScores[Floats]) -> list[Link]:
     links = [_stated_link(text, units, scores, int(anchor)) for anchor in anchors]
     # Belief in one statement is often split, as between "partly" and "offset" for the start of its signal.
     pooled = [
-        replace(link, score=min(1.0, sum(other.score for other in links if other is link or other.restates(link, text))))
+        replace(
+            link, score=min(1.0, sum(other.score for other in links if other is link or other.restates(link, text)))
+        )
         for link in distinct(text, links)
     ]
     return [link for link in pooled if _has_words(text, link)]

@@ -34,7 +34,9 @@ def locate(model: str | Path) -> ModelFolder:
     try:
         manifest = Manifest.from_json((path / MANIFEST).read_text("utf-8"))
     except OSError as error:
-        raise ModelError(f"There is no model '{model}'. Give {', '.join(SHIPPED)} or a folder with a {MANIFEST}.") from error
+        raise ModelError(
+            f"There is no model '{model}'. Give {', '.join(SHIPPED)} or a folder with a {MANIFEST}."
+        ) from error
     except (ValueError, KeyError, TypeError) as error:
         raise ModelError(f"{path / MANIFEST} cannot be read: {error}.") from error
     for name, checksum in manifest.files.items():

@@ -49,10 +49,11 @@ class _Linear(nn.Module):
 class _Embedding(nn.Module):
     def __init__(self, table: nn.Embedding) -> None:
         super().__init__()
-        self.rows, self.scale = map(nn.Buffer, _quantize(table.weight, _LARGEST_EMBEDDING))
+        rows, scale = _quantize(table.weight, _LARGEST_EMBEDDING)
+        self.rows, self.scale = nn.Buffer(rows), nn.Buffer(scale[:, None].clone())
 
     def forward(self, ids: Tensor) -> Tensor:
-        return self.rows[ids].float() * self.scale[ids].unsqueeze(-1)
+        return nn.functional.embedding(ids, self.rows).float() * nn.functional.embedding(ids, self.scale)
 
 
 class _Attention(nn.Module):
@@ -167,7 +168,7 @@ def recover(architecture: Architecture, path: Path) -> Network:
     for name in [name for name in stored if name.endswith((".columns", ".rows"))]:
         layer, _, layout = name.rpartition(".")
         rows = stored[name] if layout == "rows" else stored[name].T
-        stored[f"{layer}.weight"] = rows * stored[f"{layer}.scale"][:, None]
+        stored[f"{layer}.weight"] = rows * stored[f"{layer}.scale"].reshape(-1, 1)
     for name in [name for name in stored if name.endswith(("joined.weight", "joined.bias"))]:
         for part, weight in zip(("query", "key", "value"), stored[name].chunk(3), strict=True):
             stored[name.replace("joined", part)] = weight

@@ -39,8 +39,13 @@ def open_network(folder: ModelFolder, member: str) -> Network:
     if folder.manifest.runtime == "onnx":
         return recover(architecture, folder.path).to(best_device())
     network = Network.from_base(architecture)
-    if architecture.lora_rank and _base_checksum(architecture.base) != folder.manifest.base_checksums[architecture.base]:
-        raise ModelError(f"{architecture.base} is not the encoder that '{folder.name}' was trained on: its checksum differs.")
+    if (
+        architecture.lora_rank
+        and _base_checksum(architecture.base) != folder.manifest.base_checksums[architecture.base]
+    ):
+        raise ModelError(
+            f"{architecture.base} is not the encoder that '{folder.name}' was trained on: its checksum differs."
+        )
     network.load_weights(folder.path / f"{member}.safetensors")
     return network.to(best_device())
 

@@ -29,7 +29,12 @@ class TorchScorer:
         return np.array(self._score(texts, lambda features, *_: list(_numpy(self._network.gate(features.gate_pooled)))))
 
     def classes(self, texts: Sequence[str]) -> Floats:
-        return np.array(self._score(texts, lambda features, *_: list(_numpy(self._network.classifier(features.pooled)))))
+        return np.array(
+            self._score(texts, lambda features, *_: list(_numpy(self._network.classifier(features.pooled))))
+        )
+
+    def embed(self, texts: Sequence[str]) -> Floats:
+        return np.array(self._score(texts, lambda features, *_: list(_numpy(features.pooled))))
 
     def stated(self, texts: Sequence[str]) -> list[StatedScores[Floats]]:
         def head(features: Features, batch: Batch, _: list[str]) -> list[StatedScores[Floats]]:

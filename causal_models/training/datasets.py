@@ -5,10 +5,10 @@ from collections.abc import Callable
 from typing import Literal
 from xml.etree import ElementTree
 
+from causal_models.links import Link
 from causal_models.spans import Span
 from causal_models.training import fincausal
 from causal_models.training.corpora import corpus_file, read_rows
-from causal_models.links import Link
 from causal_models.training.examples import Example
 from causal_models.training.stated import stated_examples
 

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Literal, NamedTuple
 
+from causal_models.links import Link
 from causal_models.segmenting import sentences, window
 from causal_models.spans import Span
 from causal_models.training.corpora import PINNED, corpus_file, read_rows
-from causal_models.links import Link
 from causal_models.training.examples import Example, fingerprint
 
 Split = Literal["train", "dev"]
@@ -145,7 +145,9 @@ def pipeline_examples(split: Split) -> tuple[list[Example], list[Example]]:
             holds_effect = any(sentence.touches(label.effect) for label in article.labels)
             text = sentence.of(article.text)
             single[text] = Example(text=text, classes={"quantified": holds_effect})
-            inside = tuple(label.shifted(-around.start) for label in article.labels if all(map(around.contains, label.spans)))
+            inside = tuple(
+                label.shifted(-around.start) for label in article.labels if all(map(around.contains, label.spans))
+            )
             # The classifier sends on sentences with figures, so only those make telling negatives.
             if holds_effect or (not inside and re.search(r"\d", text)):
                 windows[around.of(article.text)] = Example(text=around.of(article.text), quantified=inside)

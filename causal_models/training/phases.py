@@ -75,7 +75,9 @@ def run_phase(
     train(network, epochs, loss_of, score=score if phase.stop_early else None)
 
 
-def _draw_epochs(sets: Sequence[tuple[Sequence[Targets], Share]], count: int, rng: random.Random) -> list[list[Targets]]:
+def _draw_epochs(
+    sets: Sequence[tuple[Sequence[Targets], Share]], count: int, rng: random.Random
+) -> list[list[Targets]]:
     """Walks round each shuffled set, so that no example comes twice before all have come once."""
     epochs: list[list[Targets]] = [[] for _ in range(count)]
     for targets, share in sets:

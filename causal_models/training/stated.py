@@ -8,10 +8,10 @@ from typing import Any
 
 from causal_models.encoding import MAX_WORDS
 from causal_models.errors import ModelError
+from causal_models.links import Link
 from causal_models.scores import ATTRIBUTES
 from causal_models.segmenting import words
 from causal_models.spans import Span
-from causal_models.links import Link
 from causal_models.training.examples import Example, fingerprint
 from causal_models.training.fincausal import Split, passages
 

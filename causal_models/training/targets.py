@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from causal_models.links import Link
 from causal_models.scores import (
     ATTRIBUTE_COLUMNS,
     ATTRIBUTE_WIDTH,
@@ -21,7 +22,6 @@ from causal_models.scores import (
 )
 from causal_models.segmenting import words
 from causal_models.spans import Span
-from causal_models.links import Link
 from causal_models.training.examples import Example
 
 LIKELY = 0.1  # an anchor less likely than this teaches nothing about spans

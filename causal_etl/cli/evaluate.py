@@ -1,0 +1,56 @@
+"""`causal-etl evaluate`: a model's scores on the dev splits."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+import causal_models
+from causal_etl.cli.extract import model_option
+from causal_etl.cli.options import format_option
+from causal_etl.cli.output import progress, write_rows
+
+COLUMNS = ("task", "measure", "score", "95% interval")
+
+
+@click.command()
+@click.argument(
+    "tasks", nargs=-1, type=click.Choice(["stated", "quantified", "cnc", "fincausal-task1", "fincausal-task2"])
+)
+@model_option
+@click.option("--members", is_flag=True, help="Also score each of an ensemble's taggers alone.")
+@click.option("--rules", is_flag=True, help="Score every combination of the four span rules instead.")
+@click.option("--picture", type=click.Path(path_type=Path), help="Also draw the t-SNE picture of CNC dev to this file.")
+@format_option
+def evaluate(
+    tasks: tuple[str, ...], model: str, members: bool, rules: bool, picture: Path | None, output_format: str
+) -> None:
+    """Score a model on the dev split of each task, or of the tasks named."""
+    from causal_models.scorer import require_torch
+
+    require_torch("Evaluating")
+    from causal_models.evaluation.picture import draw_embeddings
+    from causal_models.evaluation.remembering import Remembering
+    from causal_models.evaluation.reports import TASKS, member_reports
+    from causal_models.training.tuning import rule_table
+
+    loaded = causal_models.load(model)
+    remembering = replace(loaded, scorer=Remembering(loaded.scorer))
+    if picture:
+        draw_embeddings(loaded.folder, picture)
+    if rules:
+        table = [(numbers or "none", *scores) for numbers, scores in rule_table(remembering).items()]
+        write_rows(table, ("rules", "f1", "exact_match"), output_format)
+        return
+    with progress() as bars:
+        reports = {task: TASKS[task](remembering) for task in bars.track(tasks or list(TASKS), description="Scoring")}
+    write_rows(score_rows(reports | (member_reports(loaded) if members else {})), COLUMNS, output_format)
+
+
+def score_rows(reports: Mapping[str, Mapping[str, Any]]) -> Iterator[tuple[str, str, float, list[float] | None]]:
+    for task, report in reports.items():
+        for measure, score in report.items():
+            if not measure.endswith("_interval"):
+                yield task, measure, score, report.get(f"{measure}_interval")

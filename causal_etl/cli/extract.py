@@ -1,0 +1,80 @@
+"""`causal-etl extract`: relations from files or a text, with no database."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import causal_models
+from causal_etl.cli.options import format_option
+from causal_etl.cli.output import progress, write_rows
+from causal_etl.cli.read import documents_in, reading_options
+from causal_etl.documents import Document
+from causal_etl.errors import UserError
+
+if TYPE_CHECKING:
+    from causal_etl.readers import ReadOptions
+    from causal_models.model import Model
+
+FIELDS = (
+    "document", "kind", "cause", "effect", "signal", "cause_start", "cause_end", "effect_start", "effect_end",
+    "modality", "role", "direction", "metric", "drivers", "confidence",
+)  # fmt: skip
+_TABLE_FIELDS = ("cause", "signal", "effect", "modality", "role", "direction", "metric", "drivers", "confidence")
+_CHARACTERS_PER_BATCH = 500_000
+
+model_option = click.option("--model", default="fast", show_default=True, help="fast, ensemble or a model folder.")
+
+
+@click.command()
+@click.argument("files", nargs=-1, type=click.Path(exists=True, path_type=Path))
+@click.option("--text", help="A text to read instead of files.")
+@model_option
+@format_option
+@reading_options
+def extract(files: tuple[Path, ...], text: str | None, model: str, output_format: str, options: "ReadOptions") -> None:
+    """Find causes and effects in files, folders or a text, with no database.
+
+    Offsets count code points in the text that `causal-etl read` shows. The table leaves them out.
+    """
+    from causal_etl.readers.text import normalise
+
+    if bool(files) == (text is not None):
+        raise UserError("Give either files or --text, as in: causal-etl extract --text 'Sales fell as prices rose.'")
+    if text is None:
+        documents, table_fields = documents_in(files, options), ("document", *_TABLE_FIELDS)
+    else:
+        documents, table_fields = iter([Document(id="text", position="--text", text=normalise(text))]), _TABLE_FIELDS
+    unread: list[UserError] = []
+    rows = _rows(causal_models.load(model), _batches(documents, unread))
+    write_rows(rows, table_fields if output_format == "table" else FIELDS, output_format)
+    if unread:
+        raise unread[0]
+
+
+def _batches(documents: Iterable[Document], unread: list[UserError]) -> Iterator[list[Document]]:
+    """An unreadable file is noted in `unread`, so that the other files' rows are still written."""
+    batch: list[Document] = []
+    size = 0
+    try:
+        for document in documents:
+            batch.append(document)
+            size += len(document.text)
+            if size >= _CHARACTERS_PER_BATCH:
+                yield batch
+                batch, size = [], 0
+    except UserError as error:
+        unread.append(error)
+    yield batch
+
+
+def _rows(model: "Model", batches: Iterable[list[Document]]) -> Iterator[dict[str, Any]]:
+    with progress() as bars:
+        task, done = bars.add_task("Extracting", total=None), 0
+        for batch in batches:
+            for document, relations in zip(batch, model.extract([one.text for one in batch]), strict=True):
+                for relation in relations:
+                    yield {"document": document.id} | {name: getattr(relation, name) for name in FIELDS[1:]}
+            done += len(batch)
+            bars.update(task, description=f"Extracted {done:,} documents")

@@ -1,0 +1,64 @@
+"""`causal-etl train`: a model folder from a recipe."""
+
+import logging
+from pathlib import Path
+
+import click
+
+import causal_models
+from causal_etl import settings
+from causal_etl.cli.evaluate import COLUMNS, score_rows
+from causal_etl.cli.output import write_table
+from causal_etl.cli.read import documents_in
+from causal_etl.errors import UserError
+
+RECIPES = ("fast", "ensemble", "patel-plain", "patel-frozen", "patel-supcon", "davletov", "t5")
+
+_FOLDER = click.Path(file_okay=False, path_type=Path)
+_INPUT = click.Path(exists=True, path_type=Path)
+
+
+@click.command()
+@click.argument("recipe", type=click.Choice(RECIPES))
+@click.option("--output", required=True, type=_FOLDER, help="A new folder for the model.")
+@click.option("--checkpoints", type=_FOLDER, help="Where progress is kept.  [default: CAUSAL_ETL_HOME/checkpoints]")
+@click.option("--labels", multiple=True, type=_INPUT, help="Your own labelled sentences, as JSON Lines.")
+@click.option("--teacher", default="ensemble", show_default=True, help="The model that `fast` is distilled from.")
+@click.option("--unlabelled", multiple=True, type=_INPUT, help="Files or folders of text for the teacher to label.")
+def train(
+    recipe: str,
+    output: Path,
+    checkpoints: Path | None,
+    labels: tuple[Path, ...],
+    teacher: str,
+    unlabelled: tuple[Path, ...],
+) -> None:
+    """Train a model from a RECIPE. If it is stopped, the same command carries on from its last checkpoint."""
+    from causal_models.scorer import require_torch
+
+    require_torch("Training")
+    if (output / "manifest.json").exists() and causal_models.locate(output).manifest.metrics:
+        raise UserError(f"{output} already holds a finished model. Pick another folder.")
+    from causal_etl.readers import ReadOptions
+    from causal_models.training import cookbook
+    from causal_models.training.runs import Run
+    from causal_models.training.t5 import train_t5
+
+    logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
+    logging.getLogger("causal_models").setLevel(logging.INFO)
+    run = Run(checkpoints or settings.home() / "checkpoints", labels)
+    match recipe:
+        case "t5":
+            write_table(score_rows({"fincausal-task2": train_t5(run.checkpoints, output)}), COLUMNS)
+            return
+        case "fast":
+            texts = [document.text for document in documents_in(unlabelled, ReadOptions())]
+            folder = cookbook.train_fast(run, output, causal_models.load(teacher).scorer, texts)
+        case "ensemble":
+            folder = cookbook.train_ensemble(run, output)
+        case "davletov":
+            folder = cookbook.train_davletov(run, output)
+        case _:
+            folder = cookbook.train_patel(run, output, recipe)
+    write_table(score_rows(folder.manifest.metrics), COLUMNS)
+    click.echo(f"{folder.version} is in {folder.path}", err=True)

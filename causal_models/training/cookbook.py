@@ -1,0 +1,39 @@
+"""The recipes of `causal-etl train`: which networks make up a model, and in what order they are trained."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from causal_models.folder import ModelFolder
+from causal_models.network import Network
+from causal_models.scorer import Scorer
+from causal_models.storage import save_networks
+from causal_models.training.recipes import DISTILLING
+from causal_models.training.runs import Run
+
+ENSEMBLE = ("classifier", "roberta", "albert", "distilroberta")
+DAVLETOV = ("davletov-albert", "davletov-albert-counting", "davletov-xlnet")
+
+
+def train_ensemble(run: Run, output: Path) -> ModelFolder:
+    return run.finish(save_networks(output, "ensemble", {name: run.network(name) for name in ENSEMBLE}))
+
+
+def train_fast(run: Run, output: Path, teacher: Scorer, unlabelled: Sequence[str] = ()) -> ModelFolder:
+    student = distil(run, run.network("small"), teacher, unlabelled)
+    return run.finish(save_networks(output, "fast", {"small": student}))
+
+
+def distil(run: Run, student: Network, teacher: Scorer, unlabelled: Sequence[str] = ()) -> Network:
+    run.teach(teacher, student, unlabelled)
+    return run.train("distilled", student, [DISTILLING])
+
+
+def train_patel(run: Run, output: Path, recipe: str) -> ModelFolder:
+    return run.finish(save_networks(output, recipe, {recipe: run.network(recipe)}), tune=False, tasks=["cnc"])
+
+
+def train_davletov(run: Run, output: Path) -> ModelFolder:
+    folder = save_networks(output, "davletov", {name: run.network(name) for name in DAVLETOV})
+    manifest = replace(folder.manifest, decisions=replace(folder.manifest.decisions, rules=[1, 2, 4]))
+    return run.finish(replace(folder, manifest=manifest), tune=False, tasks=["fincausal-task2"])

@@ -1,0 +1,98 @@
+"""Chooses a trained model's rules, thresholds, gates and calibration. CNC dev is never looked at."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from causal_models.assembling import log_odds
+from causal_models.evaluation.binary import MEASURES, f1, outcomes
+from causal_models.evaluation.count_blind import Answer
+from causal_models.evaluation.reports import dev_articles, fincausal_spans, pipeline_answers
+from causal_models.manifest import Decisions
+from causal_models.model import Model
+from causal_models.relations import Kind
+from causal_models.rules import RULES
+from causal_models.scores import SCHEMES, sigmoid
+from causal_models.segmenting import sentences
+from causal_models.shared_tasks import causal_scores
+from causal_models.training.examples import Example
+from causal_models.training.fincausal import passage_examples
+from causal_models.training.stated import stated_examples
+
+_MOST_LOST_AT_GATE = 0.025
+_LOOSEST_GATE: dict[Kind, float] = {"stated": 0.0, "quantified": 0.1}
+# Dev is small, so the grid is coarse. It starts where a row is about as likely right as wrong.
+_THRESHOLDS = (0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
+
+logger = logging.getLogger(__name__)
+
+
+def choose_decisions(model: Model) -> Decisions:
+    """Give it a `Remembering` scorer: it decodes dev many times."""
+    decisions = Decisions(rules=_best_rules(model))
+    gates, thresholds, calibration = {}, {"fincausal": _passage_threshold(model)}, {}
+    dev: dict[Kind, Sequence[Example]] = {"stated": stated_examples("dev"), "quantified": dev_articles()}
+    loose = replace(
+        model, decisions=replace(decisions, gates=_LOOSEST_GATE, thresholds=dict.fromkeys(dev, _THRESHOLDS[0]))
+    )
+    for kind, examples in dev.items():
+        answers = pipeline_answers(loose, kind, examples)
+        threshold = max(_THRESHOLDS, key=lambda least: _f1_above(least, answers))
+        answers = [
+            one._replace(predicted=[link for link in one.predicted if link.score >= threshold]) for one in answers
+        ]
+        thresholds[kind], gates[kind], calibration[kind] = threshold, _gate(model, kind, answers), _platt(answers)
+    return replace(decisions, gates=gates, thresholds=thresholds, calibration=calibration)
+
+
+def rule_table(model: Model) -> dict[tuple[int, ...], tuple[float, float]]:
+    """F1 and exact match for every combination of rules, as in Davletov et al.'s Table 1."""
+    table = {}
+    for numbers in (chosen for size in range(len(RULES) + 1) for chosen in combinations(RULES, size)):
+        report = fincausal_spans(replace(model, decisions=Decisions(rules=list(numbers))))
+        table[numbers] = report["f1"], report["exact_match"]
+        logger.info("rules %s: F1 %.2f, exact match %.2f", list(numbers), *table[numbers])
+    return table
+
+
+def _best_rules(model: Model) -> list[int]:
+    table = rule_table(model)
+    return list(max(table, key=lambda numbers: sum(table[numbers])))
+
+
+def _passage_threshold(model: Model) -> float:
+    """Training saw few of the many non-causal passages, so the classifier overrates the causal class."""
+    examples = passage_examples("dev")
+    scores = causal_scores(model, "fincausal", [example.text for example in examples])
+    truth = [example.classes["fincausal"] for example in examples]
+    return max(_THRESHOLDS, key=lambda least: MEASURES["weighted_f1"](*outcomes(truth, scores >= least).sum(0)))
+
+
+def _f1_above(threshold: float, answers: Sequence[Answer]) -> float:
+    kept = [right for answer in answers for score, right in answer.verdicts() if score >= threshold]
+    return f1(sum(kept), len(kept) - sum(kept), sum(len(answer.labelled) for answer in answers) - sum(kept))
+
+
+def _gate(model: Model, kind: Kind, answers: Sequence[Answer]) -> float:
+    """The highest gate that keeps nearly all that the extractors get right."""
+    needed = [
+        next(sentence for sentence in sentences(answer.text) if sentence.touches(link.effect)).of(answer.text)
+        for answer in answers
+        for _, link in answer.matches()
+    ]
+    if not needed:
+        return _LOOSEST_GATE[kind]
+    scores = sigmoid(model.scorer.gate(needed)[:, SCHEMES.index(kind)])
+    return float(np.floor(np.quantile(scores, _MOST_LOST_AT_GATE, method="lower") * 1000)) / 1000
+
+
+def _platt(answers: Sequence[Answer]) -> list[float]:
+    verdicts = [verdict for answer in answers for verdict in answer.verdicts()]
+    if len({right for _, right in verdicts}) < 2:
+        return [1.0, 0.0]
+    fitted = LogisticRegression().fit([[log_odds(score)] for score, _ in verdicts], [right for _, right in verdicts])
+    return [round(float(fitted.coef_[0, 0]), 3), round(float(fitted.intercept_[0]), 3)]
