@@ -27,6 +27,8 @@ class RawStore(Protocol):
     def open(self, digest: str) -> AbstractContextManager[Path]:
         """A local path to the bytes, checked against the digest, for the length of a `with` block."""
 
+    def has(self, digest: str) -> bool: ...
+
     def delete(self, digest: str) -> None:
         """Remove the bytes, if they are there."""
 
@@ -70,9 +72,12 @@ class FolderStore:
     @contextmanager
     def open(self, digest: str) -> Iterator[Path]:
         path = self.folder / _key(digest)
-        if not path.is_file() or digest_of(path) != digest:
+        if not self.has(digest) or digest_of(path) != digest:
             raise RawFileMissing(digest, self.folder)
         yield path
+
+    def has(self, digest: str) -> bool:
+        return (self.folder / _key(digest)).is_file()
 
     def delete(self, digest: str) -> None:
         (self.folder / _key(digest)).unlink(missing_ok=True)
@@ -84,7 +89,7 @@ class S3Store:
 
     def put(self, path: Path) -> str:
         digest = digest_of(path)
-        if not self.bucket.exists(_key(digest)):
+        if not self.has(digest):
             self.bucket.upload(path, _key(digest))
         return digest
 
@@ -99,6 +104,9 @@ class S3Store:
             if digest_of(path) != digest:
                 raise RawFileMissing(digest, self.bucket.url())
             yield path
+
+    def has(self, digest: str) -> bool:
+        return self.bucket.exists(_key(digest))
 
     def delete(self, digest: str) -> None:
         self.bucket.delete(_key(digest))

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from causal_etl import settings
-from causal_etl.cli.output import printable
+from causal_etl.cli.output import write_check
 from causal_etl.errors import UserError
 
 if TYPE_CHECKING:
@@ -54,6 +54,5 @@ def _report(source: "Source", engine: "Engine", width: int) -> bool:
         passed, message = True, check_source(source, engine)
     except SourceError as error:
         passed, message = False, str(error)
-    status = click.style("ok    ", fg="green") if passed else click.style("failed", fg="red")
-    click.echo(f"{status}  {source.name:{width}}  {printable(' '.join(message.split()))}")
+    write_check(source.name.ljust(width), passed, message)
     return passed

@@ -25,8 +25,12 @@ _RECORD: TypeAdapter[Document | Rejected] = TypeAdapter(Document | Rejected)
 
 
 def write_envelope(target: Path, records: Iterable[Document | Rejected], page: Path | None = None) -> None:
-    with target.open("wb") as stream:
-        stream.write(formats.ENVELOPE_MAGIC)
+    target.write_bytes(formats.ENVELOPE_MAGIC)
+    extend_envelope(target, records, page)
+
+
+def extend_envelope(target: Path, records: Iterable[Document | Rejected], page: Path | None = None) -> None:
+    with target.open("ab") as stream:
         stream.writelines(_RECORD.dump_json(record, exclude_defaults=True) + b"\n" for record in records)
         if page:
             stream.write(b"\n" + page.read_bytes())

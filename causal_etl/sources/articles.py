@@ -25,7 +25,8 @@ def article_items(
     feed: Item, entries: Iterable[Document | Rejected], context: Context, user_agent: str
 ) -> Iterator[Item]:
     """An entry whose page cannot be had stands as it is in the feed; if the failure may pass, only until it does."""
-    fingerprints = {}
+    seen = set()
+    complete = True
     failing_hosts: set[str | None] = set()
     with closing(Web(user_agent=user_agent)) as web, TemporaryDirectory() as folder:
         page = Path(folder, "page")
@@ -33,17 +34,20 @@ def article_items(
             fingerprint = _fingerprint(entry)
             key = f"{feed.key} {_identity(entry) or fingerprint}"
             last = context.last_taken(key)
-            if fingerprints.setdefault(key, fingerprint) != fingerprint or last == fingerprint:
+            repeated = key in seen
+            seen.add(key)
+            if repeated or last == fingerprint:
                 continue
             page.unlink(missing_ok=True)
             if isinstance(entry, Document) and entry.url and not _fetch_page(web, entry.url, page, failing_hosts):
+                complete = False
                 if last:  # a summary must not replace the article that an earlier run got
                     continue
                 fingerprint += AWAITING_PAGE
             fetch = partial(write_envelope, records=[entry], page=page if page.exists() else None)
             yield Item(key=key, fingerprint=fingerprint, name=feed.name, fetch=fetch)
     # The feed's validators are kept only once nothing in it is outstanding, or a 304 would hide the rest.
-    if all(context.last_taken(key) == fingerprint for key, fingerprint in fingerprints.items()):
+    if complete:
         yield replace(feed, fetch=partial(write_envelope, records=[]))
 
 

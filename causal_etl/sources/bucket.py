@@ -28,6 +28,19 @@ class Bucket:
     def url(self, key: str = "") -> str:
         return f"s3://{self.name}/{self.prefix}{key}"
 
+    def create(self) -> None:
+        """Make the bucket, unless it is there."""
+        with self._explained("", SourceError):
+            try:
+                self._client.head_bucket(Bucket=self.name)
+            except self._client.exceptions.ClientError as error:
+                if error.response["Error"].get("Code") not in ("404", "NoSuchBucket"):
+                    raise
+                region = self._client.meta.region_name
+                default_region = region in (None, "us-east-1", "aws-global")  # which S3 refuses to have named
+                place = {} if default_region else {"CreateBucketConfiguration": {"LocationConstraint": region}}
+                self._client.create_bucket(Bucket=self.name, **place)
+
     def objects(self, prefix: str = "") -> Iterator[tuple[str, dict[str, Any]]]:
         """Each key that starts with the prefix, with its listing entry."""
         with self._explained(prefix, SourceError):

@@ -11,6 +11,7 @@ import pytest
 from moto.server import ThreadedMotoServer
 
 from causal_etl.sources import Context, folder, public_only, retrying, web
+from tests.pipeline.conftest import pipeline  # noqa: F401  (a fixture)
 
 OWN_PORTS = set()
 
@@ -99,7 +100,7 @@ other_site = pytest.fixture(running_site, name="other_site")
 
 @pytest.fixture
 def internet(monkeypatch, other_site):
-    """A pretend internet behind the real guard: only news.example is public, and every address leads to `other_site`."""
+    """The real guard in a pretend world: only news.example is public, and every address leads to `other_site`."""
 
     class Rerouted(httpx.HTTPTransport):
         def handle_request(self, request):

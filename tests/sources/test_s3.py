@@ -6,6 +6,7 @@ from datetime import date
 import pytest
 
 from causal_etl.sources import Context, NotReady, SourceError
+from causal_etl.sources.bucket import Bucket
 from causal_etl.sources.s3 import S3Source
 
 LISTING = """<ListBucketResult><Contents><Key>a.gz</Key><ETag>"1"</ETag>
@@ -51,6 +52,15 @@ def test_an_object_replaced_after_the_listing_is_not_taken_as_the_old_one(bucket
 def test_a_missing_bucket_is_named(bucket, take):
     with pytest.raises(SourceError, match=r"s3://nowhere/.*NoSuchBucket"):
         take(S3Source(name="lake", url="s3://nowhere"))
+
+
+@pytest.mark.parametrize("region", ["us-east-1", "eu-west-1"])
+def test_creating_a_bucket_twice_is_harmless(bucket, monkeypatch, region):
+    monkeypatch.setenv("AWS_DEFAULT_REGION", region)
+    new = Bucket(f"{bucket.url}-new/")
+    new.create()
+    new.create()
+    assert list(new.objects()) == []
 
 
 def test_a_500_and_a_download_that_ends_early_are_retried(site, take, monkeypatch):
