@@ -36,7 +36,7 @@ def token_ids(tokenizer: Tokenizer, text: str) -> NDArray[np.int64]:
 
 
 def encode(tokenizer: Tokenizer, text: str) -> Encoded:
-    """`text` has at most `MAX_WORDS` words. If their tokens do not fit, long words lose their tails; none is dropped."""
+    """Takes up to `MAX_WORDS` words. If their tokens do not fit, long words lose their tails; none is dropped."""
     encoding = tokenizer.encode(text.translate(_PLAIN))
     ids = np.array(encoding.ids, dtype=np.int64)
     special = np.array(encoding.special_tokens_mask, dtype=bool)

@@ -29,5 +29,5 @@ def has_torch() -> bool:
 def require_torch(purpose: str) -> None:
     if not has_torch():
         raise ModelError(
-            f"{purpose} needs the torch extra. In the checkout, run `uv sync --extra torch` or `pip install '.[torch]'`."
+            f"{purpose} needs the torch extra. In the checkout: `uv sync --extra torch` or `pip install '.[torch]'`."
         )

@@ -30,8 +30,9 @@ def _tags(row: SpanRow) -> Tags:
     tokens = _tokens(row.text)
     tags = ["-"] * len(tokens)
     for tag, span in (("C", row.cause), ("E", row.effect)):
-        for start, _, size in SequenceMatcher(None, tokens, _tokens(span), autojunk=False).get_matching_blocks():
-            tags[start : start + size] = tag * size
+        # A span that is not one stretch of the text counts only as far as its first break.
+        start, _, size = SequenceMatcher(None, tokens, _tokens(span), autojunk=False).get_matching_blocks()[0]
+        tags[start : start + size] = tag * size
     return tuple(tags)
 
 

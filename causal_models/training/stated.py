@@ -13,7 +13,7 @@ from causal_models.scores import ATTRIBUTES
 from causal_models.segmenting import words
 from causal_models.spans import Span
 from causal_models.training.examples import Example, fingerprint
-from causal_models.training.fincausal import Split, passages
+from causal_models.training.fincausal import Split, leaks_dev, passages
 
 REAL_LABELS = Path(__file__).with_name("labels") / "stated-real.jsonl"
 WRITTEN_LABELS = REAL_LABELS.with_name("stated-written.jsonl")
@@ -28,7 +28,7 @@ def stated_examples(split: Split) -> list[Example]:
         row = json.loads(line)
         found[row["split"]].append(_example(row, texts[row["file"], row["index"]][row["start"] : row["end"]]))
     held_out = {fingerprint(example.text) for example in found["dev"]}
-    found["train"] = [example for example in found["train"] if fingerprint(example.text) not in held_out]
+    found["train"] = [one for one in found["train"] if fingerprint(one.text) not in held_out and not leaks_dev(one.text)]
     return found[split]
 
 

@@ -1,0 +1,66 @@
+import hashlib
+import json
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
+
+import pytest
+
+from causal_models import ModelError
+from causal_models.training import corpora as downloads
+from causal_models.training.datasets import DATASETS, cnc_examples
+from causal_models.training.examples import fingerprint
+from causal_models.training.fincausal import passage_examples
+from causal_models.training.stated import read_labelled, stated_examples
+
+
+@pytest.fixture
+def served(tmp_path, monkeypatch):
+    """A pinned file on a loopback server."""
+    server = ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path))
+    Thread(target=server.serve_forever, daemon=True).start()
+    pin = {"url": f"http://127.0.0.1:{server.server_port}/a.csv", "sha256": hashlib.sha256(b"right").hexdigest()}
+    monkeypatch.setitem(downloads.PINNED, "a.csv", pin)
+    monkeypatch.setattr(downloads, "user_cache_path", lambda _: tmp_path / "cache")
+    monkeypatch.delenv("CAUSAL_ETL_CORPORA", raising=False)
+    yield tmp_path / "a.csv"
+    server.shutdown()
+
+
+def test_only_a_download_with_the_pinned_hash_is_kept(served):
+    with pytest.raises(ModelError, match="404"):
+        downloads.corpus_file("a.csv")
+    served.write_bytes(b"wrong")
+    with pytest.raises(ModelError, match="checksum"):
+        downloads.corpus_file("a.csv")
+    served.write_bytes(b"right")
+    assert downloads.corpus_file("a.csv").read_bytes() == b"right"
+    served.unlink()
+    assert downloads.corpus_file("a.csv").read_bytes() == b"right"
+
+
+def test_real_sentences_are_rebuilt_exactly(corpora, shared):
+    rows = map(json.loads, (shared / "labels/stated-real.jsonl").read_text().splitlines())
+    assert [example.text for example in stated_examples("dev")] == [r["text"] for r in rows if r["split"] == "dev"]
+
+
+def test_no_dev_text_is_trained_on(corpora):
+    held_out = [*stated_examples("dev"), *passage_examples("dev"), *cnc_examples("dev")]
+    dev = {key for example in held_out if len(key := fingerprint(example.text)) >= 30}
+    for name, examples in DATASETS.items():
+        assert not dev & {fingerprint(example.text) for example in examples()}, name
+
+
+@pytest.mark.parametrize(
+    ("relation", "complaint"),
+    [
+        ({"cause": [0, 5]}, "'effect' is missing"),
+        ({"cause": [0, 5], "effect": [3, 9]}, "overlaps"),
+        ({"cause": [0, 5], "effect": [6, 99]}, "outside the text"),
+        ({"cause": [0, 5], "effect": [6, 9], "role": "boss"}, "role cannot be 'boss'"),
+    ],
+)
+def test_a_bad_label_is_named_by_line(tmp_path, relation, complaint):
+    (tmp_path / "mine.jsonl").write_text("\n" + json.dumps({"text": "Rates hit sales", "relations": [relation]}))
+    with pytest.raises(ModelError, match=f"line 2: .*{complaint}"):
+        list(read_labelled(tmp_path / "mine.jsonl"))
