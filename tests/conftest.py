@@ -1,14 +1,20 @@
 import os
 import shutil
+import subprocess
+import sys
 import tempfile
 import uuid
 from contextlib import closing
+from dataclasses import dataclass
 from pathlib import Path
 
+import httpx
+import psutil
 import psycopg2
 import pytest
 from psycopg2 import sql
 
+from causal_etl.local.ports import LOOPBACK, free_port, is_free
 from causal_etl.local.postgres import Postgres
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
@@ -77,6 +83,55 @@ def engine(database_url):
 
     with open_warehouse() as migrated:
         yield migrated
+
+
+@dataclass
+class AirflowUp:
+    url: str
+    home: Path
+    process: subprocess.Popen
+
+    @property
+    def warehouse_url(self):
+        return Postgres(self.home / "postgres").url("causal")
+
+    def password(self, account):
+        return (self.home / "passwords" / account).read_text().strip()
+
+    def client(self, account):
+        return sign_in(self.url, account, self.password(account))
+
+
+@pytest.fixture(scope="session")
+def airflow_up(tmp_path_factory):
+    """`causal-etl up --demo`, started once for the whole test run. SIGTERM must then leave nothing behind."""
+    home, port = tmp_path_factory.mktemp("up"), free_port()
+    command = [sys.executable, "-m", "causal_etl", "up", "--demo", "--port", str(port)]
+    environment = os.environ | {"CAUSAL_ETL_HOME": str(home)}
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            assert any("Ctrl-C" in line for line in process.stdout), f"up did not start; see {home}/demo/logs"
+            yield AirflowUp(f"http://{LOOPBACK}:{port}", home / "demo", process)
+            started = psutil.Process(process.pid).children(recursive=True)
+        finally:
+            process.terminate()
+    assert process.returncode == 0
+    _, alive = psutil.wait_procs(started, timeout=5)
+    assert not [each for each in alive if each.status() != psutil.STATUS_ZOMBIE]
+    assert is_free(int((home / "demo/postgres/port").read_text()))
+
+
+@pytest.fixture(scope="session", name="sign_in")
+def sign_in_fixture():
+    return sign_in
+
+
+def sign_in(url, account, password):
+    """A client of Airflow's REST API."""
+    client = httpx.Client(base_url=url, timeout=120, trust_env=False)
+    token = client.post("/auth/token", json={"username": account, "password": password}).raise_for_status()
+    client.headers["Authorization"] = f"Bearer {token.json()['access_token']}"
+    return client
 
 
 def execute(server, statement):

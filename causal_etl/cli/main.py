@@ -1,5 +1,6 @@
 """The `causal-etl` command: lists the subcommands, loads the one asked for, and reports errors in one line."""
 
+import io
 import logging
 import signal
 import sys
@@ -72,6 +73,8 @@ def cli() -> None:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # whatever the locale
     for stop in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(stop) is not signal.SIG_IGN:  # as under nohup
             signal.signal(stop, signal.default_int_handler)  # unwind as for Ctrl-C, stopping what was started

@@ -44,7 +44,7 @@ def _announce(url: str, engine: "Engine", sources: list[str]) -> None:
     from causal_etl.deployment.accounts import ACCOUNTS
     from causal_etl.local.services import password_file
 
-    lines = {}
+    lines = {"explorer": f"{url}/plugin/explorer"}
     for account in ACCOUNTS:
         file = password_file(account)
         # A password is shown to someone at a terminal, and never written to a log.

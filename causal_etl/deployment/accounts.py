@@ -6,8 +6,13 @@ from collections.abc import Iterator
 FAB_AUTH_MANAGER = "airflow.providers.fab.auth_manager.fab_auth_manager.FabAuthManager"
 ACCOUNTS = {"admin": "Admin", "analyst": "Analyst"}  # and their roles
 
-# On top of a Viewer's rights: enough to run a backfill and give feedback, and nothing that deletes.
-ANALYST_RIGHTS = [("can_edit", "DAGs"), ("can_create", "DAG Runs"), ("can_edit", "DAG Runs")]
+# On top of a Viewer's rights, and nothing that deletes.
+ANALYST_RIGHTS = [
+    ("can_edit", "DAGs"),  # needed for a backfill, and for feedback in the explorer
+    ("can_create", "DAG Runs"),
+    ("can_edit", "DAG Runs"),
+    ("can_read", "Plugins"),  # or the explorer is missing from the menu
+]
 
 
 def password_variable(account: str) -> str:

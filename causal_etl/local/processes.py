@@ -7,10 +7,10 @@ from pathlib import Path
 
 import psutil
 
-GRACE_SECONDS = 10
+GRACE_SECONDS = 5
 
-# Its input closes only if this process is killed outright, and then it stops the child's process group.
-_WATCHDOG = ["sh", "-c", 'read _; kill -s TERM -- "-$0"']
+# Stops what is left of the child's process group when its input closes, even if this process is killed outright.
+_WATCHDOG = ["sh", "-c", 'read _; kill -s TERM -- "-$0" 2>/dev/null']
 
 
 @contextmanager
@@ -28,13 +28,12 @@ def child(
             stderr=output,
             start_new_session=True,  # Ctrl-C is for the parent, which then stops things in order
         )
-    with subprocess.Popen([*_WATCHDOG, str(process.pid)], stdin=subprocess.PIPE, start_new_session=True) as watchdog:
+    with subprocess.Popen([*_WATCHDOG, str(process.pid)], stdin=subprocess.PIPE, start_new_session=True):
         try:
             yield process
         finally:
             if process.poll() is None:
                 _stop(process)
-            watchdog.kill()
 
 
 def last_line(log: Path) -> str:

@@ -24,8 +24,6 @@ from causal_etl.local.warehouse import embedded_postgres
 
 log = logging.getLogger(__name__)
 
-# Stopped in reverse, so that running tasks can still report to the API server.
-COMPONENTS = (("api-server",), ("dag-processor",), ("scheduler", "--skip-serve-logs"))
 START_SECONDS = 600
 
 
@@ -66,10 +64,16 @@ def running_airflow(warehouse: Engine, port: int) -> Iterator[Services]:
         log.info("Setting up Airflow")
         _set_up(environment)
         log.info("Starting Airflow")
-        for name, *options in COMPONENTS:
+
+        def start(name: str, *options: str) -> None:
             command = [*PYTHON_MODULE, "airflow", name, *options]
             services.processes[name] = stack.enter_context(child(command, environment, _log(name)))
-        _wait_until_ready(services)
+
+        start("api-server")
+        start("dag-processor")
+        _wait_until_healthy(services, "dag_processor")
+        start("scheduler", "--skip-serve-logs")  # last in and first out, since its tasks need the API server
+        _wait_until_healthy(services, "scheduler")
         try:
             yield services
         finally:
@@ -118,22 +122,22 @@ def _set_up(environment: dict[str, str]) -> None:
             raise UserError(f"Setting up Airflow failed: {last_line(_log('setup'))} (from {_log('setup')})")
 
 
-def _wait_until_ready(services: Services) -> None:
+def _wait_until_healthy(services: Services, component: str) -> None:
     deadline = time.monotonic() + START_SECONDS
     with httpx.Client(base_url=services.url, trust_env=False) as client:
-        while not _is_healthy(client):
+        while not _is_healthy(client, component):
             services.check()
             if time.monotonic() > deadline:
                 raise UserError(f"Airflow did not start in {START_SECONDS} seconds. See {_log('scheduler').parent}.")
             time.sleep(0.5)
 
 
-def _is_healthy(client: httpx.Client) -> bool:
+def _is_healthy(client: httpx.Client, component: str) -> bool:
     try:
         health = client.get("/api/v2/monitor/health").raise_for_status().json()
     except httpx.HTTPError:
         return False
-    return all(health[part]["status"] == "healthy" for part in ("metadatabase", "scheduler", "dag_processor"))
+    return bool(health[component]["status"] == "healthy")
 
 
 def _lock() -> Path:
