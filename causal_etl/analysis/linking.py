@@ -3,17 +3,35 @@
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
+from functools import cached_property
 
 from causal_etl.analysis.companies import LONGEST_TICKER, Company, CompanyList, plain_ticker
 from causal_etl.analysis.labels import Label
 from causal_etl.analysis.mentions import Mention, find_mentions
-from causal_etl.analysis.vocabulary import ACCOUNTS, MARKET_WIDE
+from causal_etl.analysis.vocabulary import ACCOUNTS, MARKET_WIDE, OPENERS, QUALIFIERS
+from causal_models.segmenting import sentences
 from causal_models.spans import Span
 
 _NOT_A_COMPANYS = {"economy", "rates", "market_price"}
-_REFERS_BACK = re.compile(r"\b(?:its|our|the (?:company|group|firm|retailer|bank|stock))\b|^(?:it|we)\b", re.I)
-_BYSTANDER_BEFORE = re.compile(r"\b(?:with|from|to|by|than|against|like|including|as|analysts? at|and|rival) $")
-_BYSTANDER_AFTER = re.compile(r"(?:['’]s)? (?:analyst|economist|strategist|supplier|rival|customer|partner)s?\b")
+_OPENING_WORDS = 7  # how far into a clause its subject may start
+
+_PRONOUN = re.compile(r"(?:it|its)\b", re.I)
+_REFERS_BACK = re.compile(
+    r"(?:\S+ ){0,5}(?:its|the (?:company|group|firm|retailer|bank|\w*maker)['’]s)\b|the company\b|"
+    r"(?:the|this) (?:increase|decrease|decline|improvement|growth)$",
+    re.I,
+)
+_BYSTANDER_BEFORE = re.compile(
+    r"\b(?:with|from|to|by|than|against|like|unlike|except|including|such as|which|analysts? at) $", re.I
+)
+_BYSTANDER_AFTER = re.compile(
+    r"(?:['’]s)? (?:analyst|economist|strategist|supplier|rival|customer|partner|data|poll|survey|stake)s?\b", re.I
+)
+_COORDINATED = re.compile(r"\.?(?: ?\([^()]{1,30}\))?(?:,? and(?: [a-z]+){0,2}|,) (?:[A-Z]\w+ (?:rival )?)?[A-Z]")
+_OWNS_AFTER = re.compile(r"['’]| shares| stock")
+_CLAIMS_THE_EFFECT = re.compile(
+    r"\b[A-Z][\w&.-]+(?=['’]s? |, which| (?:[a-z]+ed|said|says|is|has|will|shares|stock|sales|rose|fell)\b)"
+)
 
 
 def filer(header: Company, tickers: Sequence[str], companies: CompanyList) -> Company:
@@ -37,19 +55,67 @@ class Linker:
         self._tagged = tagged[0] if len(set(tagged)) == 1 else None
 
     def company(self, label: Label, quote: Span) -> Company | None:
-        effect, metric = label.effect, label.metric
-        words = re.findall(r"[\w&]+", effect.of(self._text).casefold())
+        effect = label.effect
         if named := self._within(effect):
-            return self._owner(named, effect)
-        if metric in _NOT_A_COMPANYS or MARKET_WIDE.intersection(words):
+            first = named[0]
+            owns = _OWNS_AFTER.match(self._text, first.span.end) or first.company == self._topic
+            return first.company if self._leads(first, effect, anywhere=bool(owns)) else None
+        words = self._words(effect)
+        if label.metric in _NOT_A_COMPANYS or MARKET_WIDE.intersection(words) or self._has_stranger(effect):
             return None
-        if not (_REFERS_BACK.search(effect.of(self._text)) or ACCOUNTS.intersection(words[:6])):
-            return None
-        return self._under_discussion(effect)
+        is_owned = _REFERS_BACK.match(self._text, *effect) or ACCOUNTS.intersection(words[:_OPENING_WORDS])
+        is_the_speaker = _PRONOUN.match(self._text, *effect) and self._within(Span(quote.start, effect.start))
+        return self._under_discussion(label, quote) if is_owned or is_the_speaker else None
 
-    def _within(self, span: Span) -> list[Mention]:
-        first, last = (bisect_left(self._mentions, edge, key=lambda found: found.span.start) for edge in span)
-        return self._mentions[first:last]
+    def _under_discussion(self, label: Label, quote: Span) -> Company | None:
+        """The owner of "sales fell": the company that its sentence names, else the one the article has kept to."""
+        lead_up = Span(quote.start, label.effect.start)
+        if MARKET_WIDE.intersection(self._words(lead_up)) or self._has_stranger(lead_up):
+            return None
+        named = [mention for mention in self._within(lead_up) if not self._is_bystander(mention)]
+        if named:
+            company = named[0].company
+            is_speaker = not label.cause.touches(named[0].span) or company == self._topic
+            alone = all(mention.company == company for mention in named)
+            return company if alone and is_speaker and self._leads(named[0], lead_up, anywhere=True) else None
+        earlier = self._subjects[: bisect_left(self._subjects, quote.start, key=lambda pair: pair[0].start)]
+        if not earlier:
+            return self._topic
+        sentence, company = earlier[-1]
+        just_before = self._topic is None and not self._text[sentence.end : quote.start].strip()
+        return company if company == self._topic or just_before else None
+
+    @cached_property
+    def _subjects(self) -> list[tuple[Span, Company | None]]:
+        """The sentences that open with a company, or with several."""
+        return [
+            (sentence, named[0].company if self._leads(named[0], sentence) else None)
+            for sentence in sentences(self._text)
+            if (named := self._within(sentence))
+            and self._opens(named[0], sentence)
+            and not self._is_bystander(named[0])
+        ]
+
+    @cached_property
+    def _topic(self) -> Company | None:
+        """The company that the headline opens with, else the vendor's one ticker if the article names no other."""
+        if self._subjects and not self._text[: self._subjects[0][0].start].strip():
+            return self._subjects[0][1]
+        return self._tagged if all(mention.company == self._tagged for mention in self._mentions) else None
+
+    def _leads(self, mention: Mention, clause: Span, *, anywhere: bool = False) -> bool:
+        """Whether the clause is about this company and no other."""
+        before = Span(clause.start, mention.span.start)
+        shares_it = _COORDINATED.match(self._text, mention.span.end, clause.end) or before.of(self._text).endswith(
+            " and "
+        )
+        if shares_it or self._is_bystander(mention) or MARKET_WIDE.intersection(self._words(before)):
+            return False
+        return anywhere or (self._opens(mention, clause) and not self._has_stranger(before))
+
+    def _opens(self, mention: Mention, clause: Span) -> bool:
+        before = Span(clause.start, mention.span.start)
+        return len(self._words(before)) < _OPENING_WORDS and not _PRONOUN.match(self._text, *before)
 
     def _is_bystander(self, mention: Mention) -> bool:
         start, end = mention.span
@@ -57,9 +123,22 @@ class Linker:
             _BYSTANDER_BEFORE.search(self._text, max(start - 15, 0), start) or _BYSTANDER_AFTER.match(self._text, end)
         )
 
-    def _owner(self, named: list[Mention], effect: Span) -> Company | None:
-        return None if self._is_bystander(named[0]) else named[0].company
+    def _has_stranger(self, span: Span) -> bool:
+        """Whether a name that is no known company acts or owns something here: "Puma warned", "China's sales"."""
+        known = self._within(span)
+        return any(
+            not any(mention.span.touches(Span(*name.span())) for mention in known)
+            and name[0].casefold() not in self._ordinary_words
+            for name in _CLAIMS_THE_EFFECT.finditer(self._text, *span)
+        )
 
-    def _under_discussion(self, effect: Span) -> Company | None:
-        earlier = self._within(Span(0, effect.start))
-        return earlier[-1].company if earlier else self._tagged
+    @cached_property
+    def _ordinary_words(self) -> frozenset[str]:
+        return OPENERS.union(ACCOUNTS, QUALIFIERS, re.findall(r"(?<![\w.@/])[a-z][a-z-]+", self._text))
+
+    def _within(self, span: Span) -> list[Mention]:
+        first, last = (bisect_left(self._mentions, edge, key=lambda mention: mention.span.start) for edge in span)
+        return self._mentions[first:last]
+
+    def _words(self, span: Span) -> list[str]:
+        return re.findall(r"[\w&]+", span.of(self._text).casefold())

@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 from causal_etl.analysis.companies import Company, CompanyList, plain_ticker
 from causal_etl.analysis.company_names import may_be_same, name_key, name_words, without_possessive
-from causal_etl.analysis.vocabulary import EVERYDAY, LEGAL_FORMS, OPENERS, TITLES
+from causal_etl.analysis.vocabulary import EVERYDAY, LEGAL_FORMS, OPENERS, TITLES, TRADES
 from causal_models.spans import Span
 
 _WORD = r"(?:[A-ZÀ-Þ]|\d[A-Z]|[ei][A-Z])(?:[\w&]|[-.'’](?=\w))*+(?:(?<=\b[A-Z])\.)?"
-_NAME = re.compile(rf"(?<![\w&]){_WORD}(?:(?:,? (?=(?:Inc|Ltd|LLC)\b)| (?:& |of |de )?){_WORD}| plc\b){{0,20}}")
+_NAME = re.compile(
+    rf"(?<![\w&])(?<! \.){_WORD}(?:(?:,? (?=(?:Inc|Ltd|LLC)\b)| (?:& |of |de |and (?=Co(?:mpany)?\b))?){_WORD}| plc\b){{0,20}}"
+)
 _CODE = re.compile(
     r"""\.?['’]?s?\ ?[(\[]\ ?(?:
       (?P<exchange>[A-Za-z][A-Za-z\ .-]{1,24}?)\ ?:\ ?(?P<symbol>[A-Z\d]{1,10}(?:[.-][A-Z]{1,2})?)\b[^()\n]{0,60}
@@ -42,14 +44,18 @@ def find_mentions(text: str, companies: CompanyList, tagged: Sequence[Company] =
     introduced: dict[str, Company] = {}
     for name, company in sorted(_introductions(text, runs, companies, tagged), key=lambda pair: not pair[1].ticker):
         introduced.setdefault(name_key(name), company)
-    known = _short_names(introduced, tagged) | introduced
+    full_names = _full_names(text)
+    known = _short_names(text, {*introduced.values(), *tagged}, full_names) | introduced
 
     def company_at(piece: Span) -> Company | None:
         name = without_possessive(piece.of(text))
         key = name_key(name)
+        if name.isupper() and key.upper() in known:
+            return known[key.upper()]
         if key in known and (key not in EVERYDAY or _has_legal_form(name) or _CODE.match(text, piece.end)):
             return known[key]
-        is_plain = len(name_words(name)) > 1 or (key not in EVERYDAY and _reads_as_company(text, piece))
+        could_be_other = key in EVERYDAY or key in full_names
+        is_plain = len(name_words(name)) > 1 or (not could_be_other and _reads_as_company(text, piece))
         return companies.named(name) if is_plain else None
 
     mentions: list[Mention] = []
@@ -132,13 +138,28 @@ def _coded(code: re.Match[str], name: str, companies: CompanyList, tagged: Seque
     return Company(ticker=ticker, name=name)
 
 
-def _short_names(introduced: dict[str, Company], tagged: Sequence[Company]) -> dict[str, Company]:
-    """What the rest of the article may call each company: "Goldman", "Goldman Sachs", "GS"."""
+def _full_names(text: str) -> dict[str, set[str]]:
+    """What look like people's names, by surname. "Icahn" after "Carl Icahn" is not Icahn Enterprises."""
+    found: dict[str, set[str]] = {}
+    for first, last in re.findall(
+        r"(?<![.\n] )\b([A-Z][a-z]+) (?=([A-Z][a-z]+)\b(?! [A-Z&]))", text.partition("\n")[2]
+    ):
+        if first.lower() not in OPENERS | EVERYDAY:
+            found.setdefault(last.lower(), set()).add(first.lower())
+    return found
+
+
+def _short_names(text: str, companies: set[Company], full_names: dict[str, set[str]]) -> dict[str, Company]:
+    """What else the article may call each company: "Goldman", "Disney", and in capitals "GS" and "J&J"."""
+    lower_case = set(re.findall(r"\b[a-z]+", text))
     meanings: dict[str, set[Company]] = {}
-    for company in {*introduced.values(), *tagged}:
+    for company in companies:
         words = name_words(company.name or "")
-        keys = {"".join(words[:count]) for count in range(1, len(words) + 1)} | {name_key(company.ticker or "")}
-        for key in keys - OPENERS - TITLES:
+        surnames = {last for last, firsts in full_names.items() if firsts.difference(words)}
+        keys = {"".join(words[:count]) for count in range(1, len(words))} | set(words[-1:]) - lower_case - TRADES
+        initials = "".join(word[0] for word in words)
+        capitals = {name_key(company.ticker or "").upper(), initials.upper()} - {"US", "UK", "EU", "AI", "CEO"}
+        for key in keys - surnames - OPENERS - TITLES | capitals | {"".join(words)}:
             if len(key) > 1:
                 meanings.setdefault(key, set()).add(company)
     return {key: found.pop() for key, found in meanings.items() if len(found) == 1}

@@ -44,16 +44,20 @@ OPENERS = _words("""
 # What may follow a name with a capital and leave it the same name.
 TITLES = _words("ceo cfo chief chairman president shares stock q1 q2 q3 q4 fy i")
 
-# Nouns that, with no owner named, belong to the company under discussion.
+# Nouns that, with no owner named, belong to the company under discussion, and the words that may open them.
 ACCOUNTS = _words("""
     backlog bookings cash charge charges cost costs deliveries dividend earnings ebit ebitda eps expense expenses
     forecast guidance income loss losses margin margins orders outlook profit profitability profits results revenue
     revenues sales shares shipments stock turnover volume volumes
 """)
+QUALIFIERS = _words("""
+    adjusted annual comparable domestic first-quarter fourth-quarter gross group international like-for-like net online
+    operating organic quarterly same-store second-quarter third-quarter total underlying unit
+""")
 
 # Words that make an effect about many companies, or about none.
 MARKET_WIDE = _words("""
-    airlines automakers banks benchmark businesses carmakers companies competitors dow economy equities exporters firms
-    ftse futures index indexes indices industry insurers investors lenders makers manufacturers miners nasdaq nikkei
-    peers producers retailers rivals sector sectors stocks suppliers
+    airlines analysts automakers banks benchmark businesses carmakers companies competitors dow economy equities exporters
+    firms ftse futures index indexes indices industry insurers investors lenders makers manufacturers miners nasdaq
+    nikkei peers producers retailers rivals sector sectors stocks suppliers
 """)
