@@ -1,0 +1,1 @@
+"""The explorer: server-rendered pages for searching, charting and correcting what the models found."""

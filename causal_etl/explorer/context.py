@@ -1,0 +1,44 @@
+"""What a route is handed: who is asking, and a transaction on the warehouse."""
+
+from collections.abc import Iterator
+from typing import Annotated, NamedTuple
+
+from fastapi import Depends, HTTPException, Request
+from pydantic import Field
+from sqlalchemy import Connection, text
+
+QUERY_SECONDS = 30
+
+Id = Annotated[int, Field(ge=0, lt=2**63)]
+Words = Annotated[str, Field(max_length=500, pattern=r"^[^\x00]*$")]
+
+_BEGIN = text("""
+    SELECT set_config('statement_timeout', :timeout, true), set_config('TimeZone', 'UTC', true),
+        set_config('jit', 'off', true)
+""")
+
+
+class Viewer(NamedTuple):
+    name: str
+    may_edit: bool
+
+
+def _transaction(request: Request) -> Iterator[Connection]:
+    with request.app.state.warehouse().begin() as connection:
+        connection.execute(_BEGIN, {"timeout": f"{QUERY_SECONDS}s"})
+        yield connection
+
+
+def _author(request: Request) -> str:
+    viewer: Viewer = request.state.viewer
+    if not viewer.may_edit:
+        raise HTTPException(403, "Your account may read the explorer, but not give feedback.")
+    # A page on another site can make the browser send the login cookie, but not this header.
+    if "X-Requested-With" not in request.headers:
+        raise HTTPException(403, "Feedback must be sent with an X-Requested-With header.")
+    return viewer.name
+
+
+Warehouse = Annotated[Connection, Depends(_transaction, scope="function")]  # commits before the answer is sent
+StreamingWarehouse = Annotated[Connection, Depends(_transaction)]  # lasts until all of it has been
+Author = Annotated[str, Depends(_author)]

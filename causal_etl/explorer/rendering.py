@@ -1,0 +1,56 @@
+"""Templates, which escape every value, and the headers that would stop a script if one ever got through."""
+
+import re
+from datetime import UTC, date, datetime
+from typing import Any
+
+from fastapi import Request
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from causal_etl.explorer.filters import CHOICES
+from causal_etl.explorer.highlighting import highlight
+
+SAFETY_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'self'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+# A quote that opens like this makes little sense without the sentence before it.
+_REFERS_BACK = re.compile(r"(This|These|That|It|They|The (increase|decrease|decline|change|improvement|growth)s?)\b")
+
+
+def render(request: Request, template: str, *, status: int = 200, **values: Any) -> HTMLResponse:
+    root = request.scope["root_path"]
+    page = _templates.get_template(template).render(root=root, viewer=request.state.viewer, **values)
+    return HTMLResponse(page, status, SAFETY_HEADERS)
+
+
+def _day(value: date) -> str:
+    return f"{value.day} {value:%b %Y}"
+
+
+def _moment(value: datetime | None, precision: str | None = "time") -> str:
+    if value is None:
+        return "Undated"
+    value = value.astimezone(UTC)
+    return f"{_day(value)}, {value:%H:%M} UTC" if precision == "time" else _day(value)
+
+
+def _spoken(code: str) -> str:
+    return {"cash_debt": "cash and debt"}.get(code, code.replace("_", " "))
+
+
+_templates = Environment(
+    loader=PackageLoader(__package__),
+    autoescape=True,
+    undefined=StrictUndefined,
+    finalize=lambda value: "" if value is None else value,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_templates.filters.update(day=_day, moment=_moment, spoken=_spoken, number="{:,}".format)
+_templates.globals.update(choices=CHOICES, highlight=highlight)
+_templates.tests["referring_back"] = lambda quote: bool(_REFERS_BACK.match(quote))

@@ -1,0 +1,1 @@
+"""The explorer's routes, one module for each part of it."""

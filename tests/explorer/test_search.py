@@ -1,0 +1,142 @@
+import csv
+import io
+from urllib.parse import parse_qsl
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from causal_etl.explorer import tallies
+from causal_etl.explorer.filters import Filters
+from causal_etl.explorer.routes import search
+from causal_etl.explorer.routes.operations import router as operations
+
+CAUSES = "//blockquote/mark[@class='cause']/text()"
+
+
+@pytest.fixture
+def news(warehouse):
+    ford = {"company": "Ford Motor Co", "cik": 37996, "tickers": ["F"]}
+    warehouse.add("Cars\n{Margins fell} on [tariffs].", published_at="2024-03-05 23:59Z", metric="margin", **ford)
+    warehouse.add(
+        "Cases\n{Sales rose} on [a weak dollar].", published_at="2024-03-06 00:00Z", direction="up",
+        drivers=["currency", "demand"], company="Forward Industries Inc", cik=38264, tickers=["FORD"],
+    )  # fmt: skip
+    warehouse.add("Risks\n[Floods] may cut {output}.", published_at=None, modality="hypothetical", company="Éclair SA")
+    warehouse.add("Offsets\n{Sales fell}, offset by [prices].", published_at="2023-01-01Z", role="offsets")
+    return warehouse
+
+
+def test_each_filter_narrows_the_results_which_run_from_newest_to_undated(news, page_at):
+    expected = [
+        ({}, ["a weak dollar", "tariffs", "prices", "Floods"]),
+        ({"q": "", "since": "", "driver": ""}, ["a weak dollar", "tariffs", "prices", "Floods"]),
+        ({"q": "tariff"}, ["tariffs"]),
+        ({"q": '"weak dollar" or risks'}, ["a weak dollar", "Floods"]),
+        ({"q": "'; DROP TABLE causal.statements; -- %s :q"}, []),
+        ({"since": "2024-03-06"}, ["a weak dollar"]),
+        ({"since": "2024-03-05", "until": "2024-03-05"}, ["tariffs"]),
+        ({"driver": "currency"}, ["a weak dollar"]),
+        ({"metric": "margin"}, ["tariffs"]),
+        ({"direction": "up"}, ["a weak dollar"]),
+        ({"impact": "up"}, ["a weak dollar", "prices"]),
+        ({"modality": "hypothetical"}, ["Floods"]),
+        ({"kind": "quantified"}, []),
+        ({"company": "FORD"}, ["a weak dollar"]),
+        ({"company": "Ford"}, ["tariffs"]),
+        ({"company": "ford motor company"}, ["tariffs"]),
+        ({"company": "f"}, ["tariffs"]),
+        ({"company": "0000037996"}, ["tariffs"]),
+        ({"company": "forw"}, ["a weak dollar"]),
+        ({"company": "Éclair"}, ["Floods"]),
+        ({"company": "FO"}, []),
+        ({"company": "%"}, []),
+    ]
+    assert [(query, page_at("/", **query).xpath(CAUSES)) for query, _ in expected] == expected
+
+
+def test_companies_are_suggested_by_the_start_of_their_name(news, page_at):
+    assert page_at("/companies", start="for").xpath("//option/@value") == ["F", "FORD"]
+
+
+@pytest.mark.parametrize("most_listed", [1000, 60])
+def test_pages_give_each_statement_once_whether_or_not_all_were_counted(warehouse, page_at, monkeypatch, most_listed):
+    monkeypatch.setattr(search, "_MOST_LISTED", most_listed)
+    for day, published_at in enumerate(["2024-03-07Z", "2024-03-06Z", "2024-03-06Z", None]):
+        lines = (f"{{Line {day}x{line} fell}} on [cause {day}x{line}]." for line in range(17))
+        warehouse.add("\n".join(lines), published_at=published_at)
+    listed = [cause for page in (1, 2, 3) for cause in page_at("/", page=page).xpath(CAUSES)]
+    assert listed == [f"cause {day}x{line}" for day in (0, 2, 1, 3) for line in range(17)]
+
+
+def test_a_heat_map_cell_leads_to_the_quotes_that_it_counts(news, page_at):
+    cells = page_at("/charts", metric="margin").xpath("//*[@id='heat']//a")
+    assert {cell.get("title"): page_at("/" + cell.get("href")).xpath(CAUSES) for cell in cells} == {
+        "demand on revenue: 2 (2 up, 0 down)": ["a weak dollar", "prices"],
+        "demand on margin: 1 (0 up, 1 down)": ["tariffs"],
+        "currency on revenue: 1 (1 up, 0 down)": ["a weak dollar"],
+    }
+
+
+def test_a_block_of_the_timeline_leads_to_its_days(news, page_at):
+    blocks = page_at("/charts", since="2024-01-01").xpath("//*[@id='timeline']//a[rect/title]")
+    assert {block.text_content().strip(): page_at("/" + block.get("href")).xpath(CAUSES) for block in blocks} == {
+        "demand: 1 in the day of 5 Mar 2024": ["tariffs"],
+        "demand: 1 in the day of 6 Mar 2024": ["a weak dollar"],
+        "currency: 1 in the day of 6 Mar 2024": ["a weak dollar"],
+    }
+
+
+def test_too_many_statements_to_count_are_charted_from_driver_trends_or_else_with_a_notice(news, page_at, monkeypatch):
+    def heat(**query):
+        page = page_at("/charts", **query)
+        return page.xpath("//*[@id='heat']//a/@title"), " ".join(page.xpath("string(//p)").split())
+
+    exact, _ = heat(since="2023-01-01")
+    monkeypatch.setattr(tallies, "MOST_STATEMENTS", 1)
+    weekly, note = heat(since="2023-01-01")
+    assert weekly == exact
+    assert "whole weeks, from 26 Dec 2022 to 10 Mar 2024" in note
+    newest, note = heat(q="sales")
+    assert len(newest) == 2
+    assert "Only the newest 1 matches" in note
+
+
+def test_the_export_has_every_match_and_no_formulas(news, client):
+    news.add('=HYPERLINK("x")\n[=1+1 “deals”] lifted {@sales}.', published_at="2025-01-01Z")
+    body = client.get("/export.csv", params={"driver": "demand", "page": 2}).content
+    rows = list(csv.DictReader(io.StringIO(body.decode("utf-8-sig"))))
+    assert body.startswith(b"\xef\xbb\xbf")
+    assert list(rows[0]) == list(news.run("SELECT * FROM causal.cause_effects")[0]._fields)
+    assert [row["cause"] for row in rows] == ["'=1+1 “deals”", "a weak dollar", "tariffs", "prices", "Floods"]
+    assert (rows[0]["title"], rows[0]["effect"]) == ('\'=HYPERLINK("x")', "'@sales")
+    assert rows[0]["published_at"] == "2025-01-01 00:00:00+00:00"
+
+
+def test_bad_requests_are_refused_with_the_cause(client):
+    for path, status, cause in [
+        ("/?driver=luck", 422, "must be one of demand"),
+        ("/?since=yesterday", 422, "since"),
+        ("/?until=9999-12-31", 422, "until"),
+        ("/?q=a%00b", 422, "q"),
+        ("/?page=0", 422, "page"),
+        ("/documents/99999999999999999999", 422, "document_id"),
+        ("/documents/7", 404, "no document 7"),
+        ("/static/missing.js", 404, "Not Found"),
+    ]:
+        for accept in ("text/html", "*/*"):
+            answer = client.get(path, headers={"Accept": accept})
+            assert (answer.status_code, cause in answer.text) == (status, True), path
+
+
+def test_an_empty_warehouse_shows_every_page(page_at):
+    for path in ("/", "/feedback", *(route.path for route in operations.routes)):
+        assert page_at(path).xpath("//*[@class='empty']/h2"), path
+    assert "Nothing to chart" in page_at("/charts").text_content()
+
+
+@settings(derandomize=True, max_examples=50)
+@given(st.text(st.characters(exclude_categories=["Cs", "Cc"]), min_size=1, max_size=30), st.dates())
+def test_filters_survive_the_url(words, day):
+    filters = Filters(q=words, company=words, since=day.replace(year=2024))
+    assert Filters(**dict(parse_qsl(filters.query))) == filters
