@@ -62,7 +62,7 @@ def article(
 
 def tickers_in(values: Iterable[str]) -> tuple[str, ...]:
     """Those that are stock symbols, each once, in capitals and without an exchange's prefix."""
-    matches = (_TICKER.fullmatch(value.strip().upper()) for value in values)
+    matches = (_TICKER.fullmatch(one_line(value).upper().rstrip(".")) for value in values)
     return tuple(dict.fromkeys(match[1] for match in matches if match))
 
 

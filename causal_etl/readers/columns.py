@@ -11,13 +11,14 @@ from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.options import ReadOptions
 
 HEADER_ROWS = 30  # how far down a table its header may be
+_NO_SEPARATOR = "\x1f"  # for a single column, where a comma is only a comma
 
 # Best first, in lower case and without punctuation.
 _NAMES = {
     "id": "id uuid guid docid documentid identifier",
     "title": "title headline headlines headlinetext heading header subject",
     "text": "body bodytext fulltext maintext text content contents fullcontent article articles story transcript "
-    "news bodyhtml contenthtml html sentence paragraph passage message",
+    "news contenttext bodyhtml contenthtml html sentence paragraph passage message",
     "summary": "summary description abstract teaser snippet leadparagraph lead excerpt shortdescription desc",
     "url": "url link permalink canonicalurl sourceurl href urls links uri",
     "published_at": "publishedat published publishedutc publisheddate publishedtime publishedon publishdate "
@@ -47,16 +48,23 @@ def has_text(columns: Columns) -> bool:
     return bool(columns["title"] or columns["text"] or columns["summary"])
 
 
+def require_mapped(names: Sequence[str], options: ReadOptions, only: str | None = None) -> None:
+    """A misspelt mapping must not load every row without its text or date."""
+    columns = match_columns(names, options)
+    for role, name in options.columns.items():
+        if name and not columns[role] and only in (None, role):
+            raise Unreadable("missing_column", f"There is no column {name!r} for `{role}` (found: {_listed(names)}).")
+
+
 def no_text_column(names: Iterable[str]) -> Unreadable:
-    found = ", ".join(name[:40] for name in islice(filter(None, names), 20)) or "none"
     return Unreadable(
         "no_text_column",
-        f"No column is named like a headline or a text (found: {found}). "
+        f"No column is named like a headline or a text (found: {_listed(names)}). "
         "Name it under `columns`, or with --column text=NAME.",
     )
 
 
-def find_header(rows: Sequence[Sequence[str]], options: ReadOptions) -> tuple[int, int]:
+def find_header(rows: Sequence[Sequence[str]], options: ReadOptions) -> tuple[float, int]:
     """How many columns the likeliest header names, and its index. A title or notes may come above it."""
     scores = [_score(row, options) for row in rows]
     best = max(scores, default=0)
@@ -65,8 +73,8 @@ def find_header(rows: Sequence[Sequence[str]], options: ReadOptions) -> tuple[in
 
 def find_delimiter(head: str, options: ReadOptions, *, least: int = 1) -> str | None:
     """The separator under which some early row names the most columns, if it names at least `least`."""
-    best, found = least - 1, None
-    for delimiter in ",\t;|":
+    best, found = least - 0.1, None
+    for delimiter in f"{_NO_SEPARATOR},\t;|":
         rows: list[list[str]] = []
         with suppress(csv.Error):
             rows.extend(islice(csv.reader(head.split("\n"), delimiter=delimiter, skipinitialspace=True), HEADER_ROWS))
@@ -76,9 +84,14 @@ def find_delimiter(head: str, options: ReadOptions, *, least: int = 1) -> str | 
     return found
 
 
-def _score(row: Sequence[str], options: ReadOptions) -> int:
+def _listed(names: Iterable[str]) -> str:
+    return ", ".join(name[:40] for name in islice(filter(None, names), 20)) or "none"
+
+
+def _score(row: Sequence[str], options: ReadOptions) -> float:
     columns = match_columns((cell for cell in row if len(cell) < 80), options)
-    return len({name for names in columns.values() for name in names}) if has_text(columns) else 0
+    named = len({name for names in columns.values() for name in names}) if has_text(columns) else 0
+    return named + 0.5 if named and sum(map(bool, row)) > 1 else named  # a lone "News" is more likely a title
 
 
 @lru_cache(maxsize=256)

@@ -58,6 +58,10 @@ def _read(file: File, depth: int) -> Iterator[Document | Rejected]:
             yield from import_module(f"causal_etl.readers.{_format(file, magic)}").read(file)
     except Unreadable as error:
         yield error.at("file")
+    except (OSError, MemoryError, ImportError):
+        raise  # the machine's fault, not the file's
+    except Exception as error:  # parsers raise all sorts on broken input, and one file must not stop a batch
+        yield Unreadable("reader_error", f"The file could not be parsed: {error!r}").at("file")
 
 
 def _format(file: File, magic: bytes) -> str:

@@ -1,11 +1,11 @@
 """JSON and JSON Lines: bare records, arrays of them, API envelopes and pandas exports."""
 
-import codecs
 import json
 import re
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, TextIO
 
 from causal_etl.documents import Document, Rejected
 from causal_etl.readers import limits
@@ -17,7 +17,7 @@ from causal_etl.readers.records import Record, documents, flatten
 
 _PARSED_WHOLE = 16 * limits.MB  # larger JSON is streamed
 _ENVELOPE = re.compile(r"articles|results?|feed|data|items|news|docs|documents|records|rows|hits|stories|posts", re.I)
-_API_ERROR = re.compile(r"error|errors|error message|note|information|fault", re.I)
+_API_ERROR = re.compile(r"error|errors|error message|message|note|information|fault", re.I)
 _DECODER = json.JSONDecoder(strict=False)
 _VALUE_START = re.compile(r"[^\s\ufeff,\x1a]")
 _TOO_DEEP = f"The JSON is nested more than {limits.JSON_DEPTH} deep."
@@ -29,8 +29,10 @@ def read(file: File) -> Iterator[Document | Rejected]:
 
 
 def _is_lines(file: File) -> bool:
+    if file.head.lstrip().startswith("["):
+        return False
     lines = [line.strip("\ufeff \t\n") for line in islice(file.lines(), 20) if line.strip()]
-    if not lines or lines[0].startswith("[") or lines[0].endswith(("{", "[")):
+    if not lines or lines[0].endswith(("{", "[")):
         return False
     whole = sum(line.startswith("{") and line.endswith(("}", "},")) for line in lines)
     return whole > 0 if len(lines) > 1 else file.suffix in (".jsonl", ".ndjson")
@@ -68,8 +70,8 @@ def _values(text: str) -> Iterator[Any]:
 def _streamed(file: File) -> Iterator[Record | Rejected]:
     import ijson
 
-    def as_utf8(stream: Any) -> Any:
-        return codecs.EncodedFile(stream.buffer, "utf-8", stream.encoding, "replace")
+    def as_utf8(stream: TextIO) -> SimpleNamespace:
+        return SimpleNamespace(read=lambda size: stream.read(size).encode())
 
     try:
         with file.open() as stream:
@@ -96,6 +98,9 @@ def _path_to_records(events: Iterator[tuple[str, str, Any]], options: ReadOption
 
 
 def _records(value: Any, position: str, options: ReadOptions) -> Iterator[Record | Rejected]:
+    _check_depth(value)
+    if isinstance(value, dict) and _is_api_error(value):
+        raise Unreadable("error_page", f"This is an API's error, not news: {json.dumps(value)[:300]}")
     inner = _unwrapped(value, options)
     for number, item in enumerate([value] if inner is None else inner, start=1):
         place = position or "record 1" if inner is None else f"{position}, record {number}".lstrip(", ")
@@ -107,12 +112,19 @@ def _records(value: Any, position: str, options: ReadOptions) -> Iterator[Record
             yield Unreadable("bad_record", "A record must be a JSON object.").at(place, str(item))
 
 
-def _unwrapped(value: Any, options: ReadOptions, depth: int = 0) -> list[Any] | None:
+def _check_depth(value: Any) -> None:
+    level = [value]
+    for _ in range(limits.JSON_DEPTH + 1):
+        nests = (item.values() if isinstance(item, dict) else item for item in level if isinstance(item, dict | list))
+        if not (level := [child for nest in nests for child in nest]):
+            return
+    raise Unreadable("too_deep", _TOO_DEEP)
+
+
+def _unwrapped(value: Any, options: ReadOptions) -> list[Any] | None:
     """The records inside a value, or None if it is one itself."""
-    if depth > limits.JSON_DEPTH:
-        raise Unreadable("too_deep", _TOO_DEEP)
     if isinstance(value, list):  # of records, or of pages of them
-        pages = ((item, _unwrapped(item, options, depth + 1)) for item in value)
+        pages = ((item, _unwrapped(item, options)) for item in value)
         return [record for item, page in pages for record in ([item] if page is None else page)]
     if not isinstance(value, dict):
         return None
@@ -120,11 +132,9 @@ def _unwrapped(value: Any, options: ReadOptions, depth: int = 0) -> list[Any] | 
         return table
     if _is_article(value, options) and not _is_envelope(value, options):
         return None
-    if not depth and (value.get("status") == "error" or (len(value) <= 2 and any(map(_API_ERROR.fullmatch, value)))):
-        raise Unreadable("error_page", f"This is an API's error, not news: {json.dumps(value)[:300]}")
     found: list[Any] | None = None
     for key, child in value.items():
-        inner = _unwrapped(child, options, depth + 1)
+        inner = _unwrapped(child, options)
         if inner is None and _is_article(child, options):
             found = found or []
             found.append({"id": key} | child)
@@ -140,6 +150,10 @@ def _is_article(value: Any, options: ReadOptions) -> bool:
     fields = flatten(value)
     words = (name for name, field in fields.items() if not (isinstance(field, list) and _holds_objects(field)))
     return has_text(match_columns(words, options))
+
+
+def _is_api_error(value: dict[str, Any]) -> bool:
+    return bool(value) and (str(value.get("status")).lower() == "error" or all(map(_API_ERROR.fullmatch, value)))
 
 
 def _is_envelope(value: dict[str, Any], options: ReadOptions) -> bool:

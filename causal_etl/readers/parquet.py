@@ -7,7 +7,7 @@ from pyarrow.parquet import ParquetFile
 
 from causal_etl.documents import Document, Rejected
 from causal_etl.readers import limits
-from causal_etl.readers.columns import has_text, match_columns, no_text_column
+from causal_etl.readers.columns import has_text, match_columns, no_text_column, require_mapped
 from causal_etl.readers.file import File
 from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.records import Record, documents, flatten
@@ -24,6 +24,7 @@ def _records(file: File) -> Iterator[Record]:
             columns = match_columns(names, file.options)
             if not has_text(columns):
                 raise no_text_column(table.schema_arrow.names)
+            require_mapped(names, file.options)
             needed = list({name: None for found in columns.values() for name in found})
             batches = table.iter_batches(batch_size=256, columns=needed, use_threads=False)
             for number, row in enumerate((row for batch in batches for row in batch.to_pylist()), start=1):

@@ -13,13 +13,14 @@ from typing import Any, NamedTuple
 from causal_etl.documents import Document, Rejected
 from causal_etl.readers import limits
 from causal_etl.readers.articles import article, web_address
-from causal_etl.readers.columns import Columns, has_text, match_columns, no_text_column
+from causal_etl.readers.columns import Columns, has_text, match_columns, no_text_column, require_mapped
 from causal_etl.readers.dates import Dates
 from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.options import ReadOptions
 from causal_etl.readers.text import normalise, one_line
 
 _BLANKS = {"", "-", "--", "—", "n/a", "#n/a", "na", "nan", "nat", "none", "null", "nil", "\\n", "unknown", "[removed]"}
+_WITHHELD = "ONLY AVAILABLE IN "  # NewsData.io's stand-in for a field outside the plan
 _CUT_SHORT = re.compile(r"(…|\.\.\.)? ?\[\+?\d+ chars\]$")  # NewsAPI and GNews send only the opening
 _CLOCK_ONLY = re.compile(r"\d\d?:\d\d(:\d\d(\.\d+)?)? ?[A-Za-z. ]*([+-][\d:]+)?")
 _DEEPEST_COLUMN = 5
@@ -82,7 +83,9 @@ class _Row:
     def document(self, number: int, dates: Dates) -> Document:
         if not has_text(self.columns):
             raise no_text_column(self.fields)
-        given_id = one_line(self.text("id"))
+        if "text" in self.options.columns:  # JSON leaves out empty fields, so other roles may be absent
+            require_mapped(list(self.fields), self.options, "text")
+        given_id = re.sub(r"^(\d+)\.0$", r"\1", one_line(self.text("id")))  # as pandas writes a column with gaps
         updated = dates.read_or_none(self.first("updated_at"))
         published = self._published()
         return article(
@@ -102,7 +105,7 @@ class _Row:
         for name in self.columns[role]:
             value = self.fields[name]
             blank = len(text := str(value).strip()) < 10 and text.lower() in _BLANKS
-            if not blank and value != []:
+            if not blank and value != [] and not text.startswith(_WITHHELD):
                 yield value
 
     def _body(self) -> str:

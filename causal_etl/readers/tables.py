@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
 from causal_etl.documents import Rejected
-from causal_etl.readers.columns import HEADER_ROWS, find_header, no_text_column
+from causal_etl.readers.columns import HEADER_ROWS, find_header, no_text_column, require_mapped
 from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.options import ReadOptions
 from causal_etl.readers.records import Record
@@ -20,6 +20,7 @@ def records_of(rows: Iterator[Row | Rejected], options: ReadOptions) -> Iterator
     if not score:
         raise no_text_column(max(labels, key=lambda row: sum(map(bool, row)), default=[]))
     header = labels[index]
+    require_mapped(header, options)
     names = [f"{name} ({place})" if name in header[:place] else name for place, name in enumerate(header)]
     for row in chain(top[index + 1 :], rows):
         if isinstance(row, Rejected):

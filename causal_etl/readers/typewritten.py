@@ -25,7 +25,8 @@ def is_table_heading(line: str) -> bool:
 
 def paragraphs_in(text: str) -> Iterator[Paragraph]:
     text = re.sub(r"(?i)<PAGE>[ \d]*|\f", f"\n\n{PAGE_BREAK.text}\n\n", text)
-    text = re.sub(r"(?m)^- (?=-)", "", clean(text).expandtabs())  # EDGAR's mail wrapper escapes a leading dash
+    text = "\n".join(line.expandtabs().rstrip() for line in clean(text).split("\n"))
+    text = re.sub(r"(?m)^- (?=-)", "", text)  # EDGAR's mail wrapper escapes a leading dash
     text = re.sub(r"(?is)<CAPTION>(?:(?!</?TABLE>).){0,3000}?<S>", "", text)  # a table's column headings
     blocks = re.split(r"\n\s*\n", _RULE.sub("", _TAG.sub("", text)))
     return map(Paragraph, unwrap("\n\n".join(map(_prose, blocks))))

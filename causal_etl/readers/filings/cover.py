@@ -11,7 +11,9 @@ COVER = re.compile(r"securities\s+and\s+exchange\s+commission,?\s+washington,?\s
 
 _FORM = re.compile(r"\bFORM\s+(\d{1,2}-[A-Z]{1,3}\d*(?:/A)?|[SF]-\d+(?:/A)?)(?!\w)", re.I)
 _EXHIBIT = re.compile(r"\s*(?:EX-\S+\s+\d+\s+\S+\s+.{0,60}?)?exhibit\s+\d\d\b", re.I | re.S)
-_ITEM = re.compile(r"^\s*item\s+\d+[ab]?\W+(management\W|risk factors|financial statements|results of op)", re.I | re.M)
+_ITEM = re.compile(
+    r"^[^\S\n]*+item\s+\d+[ab]?\W+(management\W|risk factors|financial statements|results of op)", re.I | re.M
+)
 _REGISTRANT = re.compile(r"^(.{2,100}?)\s*\(exact name of", re.I | re.M)
 _LEGAL_NAME = r"[A-Z][\w&.,'’ -]{1,60}? (?i:Inc|Corp|Corporation|Company|Co|Ltd|Limited|LLC|L\.P|plc|N\.V)\.?"
 _NAME_ALONE = re.compile(rf"^(?:[\d-]+ )?({_LEGAL_NAME})$", re.M)

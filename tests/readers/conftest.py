@@ -1,0 +1,21 @@
+import pytest
+
+from causal_etl.readers import ReadOptions, read
+
+
+@pytest.fixture(scope="session")
+def items(tmp_path_factory):
+    """Reads content as the raw store holds it: in a file with no suffix, its name given apart."""
+    path = tmp_path_factory.mktemp("readers") / "blob"
+
+    def read_content(name, content, **options):
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return list(read(path, name=name, options=ReadOptions(**options)))
+
+    return read_content
+
+
+@pytest.fixture(scope="session")
+def outcomes(items):
+    """Each document's text, and each rejection's reason."""
+    return lambda *args, **options: [getattr(item, "reason", None) or item.text for item in items(*args, **options)]

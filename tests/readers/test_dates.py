@@ -1,0 +1,81 @@
+from datetime import UTC, datetime
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from causal_etl.readers import ReadOptions
+from causal_etl.readers.dates import Dates
+
+
+def table(*dates):
+    return "title,date\n" + "".join(f'Sales fell,"{date}"\n' for date in dates)
+
+
+@pytest.mark.parametrize(
+    ("written", "expected"),
+    [
+        ("Tue, 02 Jan 2024 00:30:00 +0200", "2024-01-01T22:30"),
+        ("Tue, 02 Jan 2024 21:00:00 EST", "2024-01-03T02:00"),
+        (" 7:51  PM ET Fri, 17 July 2020", "2020-07-17T23:51"),
+        ("January 25, 2024 — 03:33 am EST", "2024-01-25T08:33"),
+        ("Published Jan. 5, 2024 at 4:15 p.m. ET", "2024-01-05T21:15"),
+        ("Tue Jan 02 2024 10:00:00 GMT+0100 (Central European Time)", "2024-01-02T09:00"),
+        ("2024-01-02 09:30:00 UTC", "2024-01-02T09:30"),
+        ("20250131T105709", "2025-01-31T10:57"),
+        ("20250131105709", "2025-01-31T10:57"),
+        (1704187800, "2024-01-02T09:30"),
+        (1704187800000, "2024-01-02T09:30"),
+        (45293.5, "2024-01-02T12:00"),
+        ("1/25/24 3:00 PM", "2024-01-25T15:00"),
+    ],
+)
+def test_times(written, expected):
+    assert Dates(ReadOptions()).read(written)[1] == "time"
+    assert Dates(ReadOptions()).read(written).at.isoformat(timespec="minutes") == f"{expected}+00:00"
+
+
+@pytest.mark.parametrize(
+    "written", ["2024-01-02", "2024/1/2", 20240102, "2nd January 2024", "02-Jan-24", "2.1.2024", 45293]
+)
+def test_a_day_stays_that_day_in_any_zone(written):
+    assert Dates(ReadOptions(timezone="Asia/Tokyo")).read(written) == (datetime(2024, 1, 2, tzinfo=UTC), "day")
+
+
+@pytest.mark.parametrize(
+    "written", ["yesterday", "March 2024", "Jan 5", "10:30 Monday", "2024-02-30", "2024-01-02 9:30 XYZ"]
+)
+def test_a_partial_or_impossible_date_is_never_completed(outcomes, written):
+    assert outcomes("a.csv", table(written)) == ["bad_date"]
+
+
+def test_a_blank_date_is_unknown(items):
+    assert [document.published_at for document in items("a.csv", table("", "N/A", "NaT"))] == [None] * 3
+
+
+@pytest.mark.parametrize(("last", "month"), [("25/02/2024", 2), ("02/25/2024", 1)])
+def test_the_whole_column_settles_day_or_month_first(items, last, month):
+    documents = items("a.csv", table(*["01/02/2024"] * 500, last))
+    assert {document.published_at.month for document in documents[:-1]} == {month}
+
+
+@pytest.mark.parametrize("others", [[], ["25/02/2024", "02/25/2024"]])
+def test_an_unsettled_column_names_the_setting(items, others):
+    rejected = items("a.csv", table("01/02/2024", *others))[0]
+    assert (rejected.reason, rejected.position) == ("ambiguous_date", "line 2")
+    assert "01/02/2024" in rejected.detail and "day_first" in rejected.detail
+    assert items("a.csv", table("01/02/2024"), day_first=True)[0].published_at.month == 2
+
+
+def test_a_time_column_and_a_zone_complete_the_date(items):
+    [document] = items("a.csv", "Date,Time,Headline\n2024-07-01,21:30,Sales fell\n", timezone="America/New_York")
+    assert document.published_at == datetime(2024, 7, 2, 1, 30, tzinfo=UTC)
+
+
+@settings(derandomize=True, deadline=None)
+@given(
+    st.integers(86400 * 366 * 4, 2**31).map(lambda seconds: datetime.fromtimestamp(seconds, UTC)),
+    st.sampled_from(["%Y-%m-%dT%H:%M:%SZ", "%a, %d %b %Y %H:%M:%S %z", "%B %d, %Y %I:%M:%S %p", "%d.%m.%Y %H:%M:%S"]),
+)
+def test_any_time_reads_back(moment, pattern):
+    assert Dates(ReadOptions()).read(moment.strftime(pattern)).at == moment

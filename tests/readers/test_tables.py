@@ -1,0 +1,159 @@
+import csv
+import io
+import json
+from dataclasses import replace
+from datetime import UTC, datetime
+
+import openpyxl
+import pyarrow
+import pyarrow.parquet
+import pytest
+
+from causal_etl.readers import json_records
+
+HEADER = ["id", "title", "published_at", "body"]
+ROWS = [
+    ["1", "Café Müller’s margin falls", "2024-01-02T09:30:00Z", 'Milk rose 3,5%; "it hurts," they said.'],
+    ["2", "Acme cuts its outlook", "2024-01-15T10:00:00Z", "Demand weakened.\nThe company cut its outlook."],
+]
+RECORDS = [dict(zip(HEADER, row, strict=True)) for row in ROWS]
+EXPECTED = [(row[0], datetime.fromisoformat(row[2]), f"{row[1]}\n{row[3]}") for row in ROWS]
+
+
+def as_csv(rows=(HEADER, *ROWS), **dialect):
+    text = io.StringIO()
+    csv.writer(text, **dialect).writerows(rows)
+    return text.getvalue()
+
+
+def as_lines(records):
+    return "".join(json.dumps(record) + "\n" for record in records)
+
+
+def as_xlsx(*sheets):
+    book, saved = openpyxl.Workbook(write_only=True), io.BytesIO()
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    book.save(saved)
+    return saved.getvalue()
+
+
+def as_parquet(records):
+    saved = io.BytesIO()
+    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(records), saved)
+    return saved.getvalue()
+
+
+SAVED = {
+    "plain.csv": as_csv(),
+    "bom.csv": as_csv().encode("utf-8-sig"),
+    "windows.csv": as_csv(delimiter=";").encode("cp1252"),
+    "excel-unicode.txt": as_csv(delimiter="\t").encode("utf-16"),
+    "pipes": as_csv(delimiter="|", quoting=csv.QUOTE_ALL),
+    "old-mac.csv": as_csv(lineterminator="\r", quoting=csv.QUOTE_ALL),
+    "spark.csv": as_csv(doublequote=False, escapechar="\\", quoting=csv.QUOTE_ALL),
+    "titled.csv": as_csv([["News"], ["Exported", "today"], [], HEADER, ROWS[0], ["", "", "", ""], HEADER, ROWS[1]]),
+    "renamed.csv": as_csv([[" ID", "Article Title", "Publication Date (UTC)", "FULL_TEXT "], *ROWS]),
+    "lines.jsonl": "\ufeff" + as_lines(RECORDS) + "\n",
+    "lines.json": as_lines(RECORDS),
+    "array.json": json.dumps(RECORDS, indent=2),
+    "envelope.json": json.dumps({"title": "Search", "response": {"docs": []}, "results": RECORDS}),
+    "pages.jsonl": as_lines({"status": "ok", "articles": [record]} for record in RECORDS),
+    "keyed.json": json.dumps({record["id"]: record for record in RECORDS}),
+    "elastic.json": json.dumps({"hits": {"hits": [{"_source": record} for record in RECORDS]}}),
+    "pandas.json": json.dumps({name: {str(n): record[name] for n, record in enumerate(RECORDS)} for name in HEADER}),
+    "pandas-split.json": json.dumps({"columns": HEADER, "index": [0, 1], "data": ROWS}),
+    "book.xlsx": as_xlsx([["Prices"], [1.5]], [["Weekly news"], [], [None, *HEADER], *([None, *row] for row in ROWS)]),
+    "table.parquet": as_parquet(RECORDS),
+}
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_a_table_gives_the_same_documents_however_it_was_saved(items, name):
+    assert [(item.id, item.published_at, item.text) for item in items(name, SAVED[name])] == EXPECTED
+
+
+@pytest.mark.parametrize("name", ["array.json", "envelope.json", "elastic.json"])
+def test_large_json_is_streamed_to_the_same_documents(items, monkeypatch, name):
+    whole = items(name, SAVED[name])
+    monkeypatch.setattr(json_records, "_PARSED_WHOLE", 0)
+    assert items(name, SAVED[name].encode("utf-16")) == whole
+    assert items(name, SAVED[name][:-20])[-1].reason == "bad_json"
+
+
+def test_an_accent_far_into_a_windows_file_is_read(outcomes):
+    content = "title,notes\n" + f"The old story,{'x' * 600_000}\n" * 2 + "The café’s sales fell,\n"
+    assert outcomes("a.csv", content.encode("cp1252"))[-1] == "The café’s sales fell"
+
+
+def test_nul_characters_go_and_every_record_loads(outcomes):
+    records = [{"title": "Oil\0 rose", "body": "It\0 rose."}, {"title": "The end"}]
+    assert outcomes("a.jsonl", as_lines(records)) == ["Oil rose\nIt rose.", "The end"]
+
+
+def test_a_bad_line_costs_only_itself(items):
+    found = items("a.jsonl", '{"title": "Oil ro\n{"title": "Oil rose"}\n7\n{"title": ""}\n{"price": 1}\n')
+    assert [(item.position, getattr(item, "reason", None)) for item in found] == [
+        ("line 1", "bad_json"),
+        ("line 2", None),
+        ("line 3", "bad_record"),
+        ("line 4", "no_text"),
+        ("line 5", "no_text_column"),
+    ]
+
+
+def test_a_broken_row_does_not_swallow_the_next(outcomes):
+    content = 'id,title\n1,"Never closed\n2,Oil rose\n3,"Gold, too"\n4,One, two\n'
+    assert outcomes("a.csv", content) == ["bad_row", "Oil rose", "Gold, too", "bad_row"]
+
+
+def test_unknown_columns_are_named_and_a_mapping_reads_them(items, outcomes):
+    content = "ref;blurb\n1;Sales fell\n"
+    [rejected] = items("a.csv", content)
+    assert rejected.reason == "no_text_column" and "ref, blurb" in rejected.detail
+    assert outcomes("a.csv", content, columns={"text": "Blurb"}) == ["Sales fell"]
+    assert outcomes("a.json", '[{"doc": {"prose": "Sales fell"}}]', columns={"text": "doc.prose"}) == ["Sales fell"]
+
+
+def test_a_mapping_to_a_missing_column_is_refused(items):
+    [rejected] = items("a.csv", as_csv(), columns={"text": "bodyy"})
+    assert rejected.reason == "missing_column" and "bodyy" in rejected.detail
+
+
+def test_a_single_column_may_hold_commas_and_a_title_is_not_a_header(outcomes):
+    assert outcomes("a.csv", 'Headline\nOil, gold rise\n"Tin, too"\n') == ["Oil, gold rise", "Tin, too"]
+    assert outcomes("a.csv", "News\nHeadline;Desk\nOil, gold rise;News\n") == ["Oil, gold rise"]
+
+
+def test_finnhub(items):
+    record = {"datetime": 1704187800, "headline": "Oil rose", "id": 7, "related": "XOM,CVX", "source": "Yahoo"}
+    [document] = items("a.json", json.dumps([record | {"summary": "Supply fell.", "url": "https://a.example/1"}]))
+    assert (document.id, document.text, document.tickers) == ("7", "Oil rose\nSupply fell.", ("XOM", "CVX"))
+    assert (document.publisher, document.published_at) == ("Yahoo", datetime(2024, 1, 2, 9, 30, tzinfo=UTC))
+
+
+def test_an_api_error_is_not_news(outcomes):
+    assert outcomes("a.json", '{"status": "error", "code": "apiKeyInvalid", "message": "Bad key."}') == ["error_page"]
+    assert outcomes("a.json", '{"status": "ok", "totalResults": 0, "articles": []}') == []
+
+
+def test_wire_credit_outranks_the_outlet_and_reaches_rejected_records(items):
+    record = {"url": "https://www.paper.example/a", "text": "Ampco (AP) rose."}
+    wire = record | {"text": "LONDON (Reuters) - Oil rose."}
+    found = items("a.jsonl", as_lines([record, wire, wire | {"date": "soon"}]))
+    assert [item.publisher for item in found] == ["paper.example", "Reuters", "Reuters"]
+    assert found[2].reason == "bad_date"
+
+
+def test_rows_that_share_a_link_stay_separate_documents(items):
+    rows = [["title", "link"], ["Oil rose", "https://a.example/1?utm_source=x"], ["Gold fell", "https://a.example/1"]]
+    first, second, repeat = items("a.csv", as_csv([*rows, rows[2]]))
+    assert first.global_id == "https://a.example/1" != second.global_id
+    assert replace(repeat, id=second.id, position=second.position) == second
+    assert first.numbered
+
+
+def test_only_web_addresses_become_links(items):
+    assert items("a.csv", "title,url\nOil rose,javascript:alert(1)\n")[0].url is None

@@ -1,0 +1,96 @@
+import textwrap
+import unicodedata
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from causal_etl.readers.text import normalise
+
+PARAGRAPHS = [
+    "Net sales fell 4% in the quarter because Acme Corp. lost its largest customer in the United States. "
+    "Margins narrowed as a result of higher freight costs, and the company now expects a loss for the year.",
+    "Demand in Europe rose after the European Central Bank cut rates in June, which partly offset the decline.",
+]
+
+
+@pytest.mark.parametrize(
+    ("raw", "expected"),
+    [
+        ("Sales\x00 fell\u200b\x1b.", "Sales fell."),
+        ("S&amp;P\xa0500  ﬁnancials\r\n\r\nrose.", "S&P 500 financials\nrose."),
+        ("CafÃ© MÃ¼llerâ€™s margin", "Café Müller’s margin"),
+        ("Cafe\u0301", "Café"),
+        ("<p><b>R</b>evenue rose 5<span>%</span>.</p><p>Costs fell.</p>", "Revenue rose 5%.\nCosts fell."),
+        ("Apple <AAPL.O> rose, as P/E < 20 and growth > 5%.", "Apple <AAPL.O> rose, as P/E < 20 and growth > 5%."),
+    ],
+)
+def test_text_is_normalised(raw, expected):
+    assert normalise(raw) == expected
+
+
+def test_line_end_hyphens_are_joined_and_compounds_keep_theirs():
+    raw = (
+        "Costs rose in the quarter as manu-\nfacturing slowed and the firm's long-\n"
+        "term debt grew, and short-\nand medium loans too."
+    )
+    assert normalise(raw) == (
+        "Costs rose in the quarter as manufacturing slowed and the firm's long-term debt grew, "
+        "and short- and medium loans too."
+    )
+
+
+@pytest.mark.parametrize("width", [40, 55, 66, 72, 80, 100])
+def test_hard_wrapped_paragraphs_are_unwrapped(width):
+    wrapped = "\n\n".join(textwrap.fill(paragraph, width) for paragraph in PARAGRAPHS)
+    assert normalise(wrapped).split("\n") == PARAGRAPHS
+
+
+def test_lines_that_are_paragraphs_or_headlines_stay_apart():
+    lines = ["Oil climbs as supply tightens again", "iPhone sales lift Apple shares", *PARAGRAPHS, "Outlook", "Flat."]
+    assert normalise("\n".join(lines)).split("\n") == lines
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.lists(st.text(st.characters(), max_size=12) | st.sampled_from(["\n", "<p>", "&#0;", "-\n", "\ud83d"])))
+def test_any_text_becomes_storable_paragraphs(pieces):
+    text = normalise("".join(pieces))
+    assert not {unicodedata.category(character) for character in text.replace("\n", "")} & {"Cc", "Cs"}
+    assert not text or all(line and line == line.strip() for line in text.split("\n"))
+
+
+def test_a_text_file_has_its_headline_once_and_its_dateline(items):
+    [document] = items("note.txt", "Acme falls\n\nLONDON, Jan. 5, 2024 (Reuters) - Acme fell because sales fell.\n")
+    assert document.text == "Acme falls\nLONDON, Jan. 5, 2024 (Reuters) - Acme fell because sales fell."
+    assert (document.title, document.publisher) == ("Acme falls", "Reuters")
+    assert document.published_at.isoformat() == "2024-01-05T00:00:00+00:00"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Die Aktie fiel, weil der Umsatz im dritten Quartal gesunken ist",
+        "Le bénéfice a chuté en raison de la hausse des coûts",
+        "Las ventas cayeron debido a la menor demanda",
+        "Winst van Shell daalt door lagere olieprijs",
+        "日本銀行は金利を引き上げた",
+        "Рубль упал из-за санкций",
+    ],
+)
+def test_other_languages_are_rejected(outcomes, text):
+    assert outcomes("a.txt", text) == ["not_english"]
+
+
+@pytest.mark.parametrize(
+    "headline",
+    [
+        "Société Générale, Crédit Agricole, BNP Paribas slide",
+        "Fomento de Construcciones y Contratas wins Riyadh metro deal",
+        "La Caixa, Banco de Sabadell y Bankia merge",
+        "Form 8.5 (EPT/RI) - De La Rue plc",
+        "Libya eyes Algeria gas deal",
+        "EUR/USD Q3 EPS $0.21",
+    ],
+)
+def test_english_headlines_full_of_names_are_kept(outcomes, headline):
+    assert outcomes("a.txt", headline) == [headline]
