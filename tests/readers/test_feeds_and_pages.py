@@ -71,7 +71,8 @@ def test_inline_tags_do_not_split_words_and_paragraphs_stay_apart(outcomes, wrap
 def test_a_page_gives_its_headline_date_address_and_site(items):
     linked = {"@graph": [{"headline": "Acme rises", "datePublished": "2024-01-02T10:00:00-05:00"}]}
     head = f"""<title>Acme rises | The Paper</title><meta property="og:site_name" content="The Paper">
-    <link rel="canonical" href="https://a.example/acme"><script type="application/ld+json">{json.dumps(linked)}</script>"""
+    <link rel="canonical" href="https://a.example/acme">
+    <script type="application/ld+json">{json.dumps(linked)}</script>"""
     body = "<h1>Acme rises</h1><p>Revenue rose because prices rose.</p><p>Read more: Gold falls on rate fears</p>"
     [document] = items("a.html", page(head, body))
     assert document.text == "Acme rises\nRevenue rose because prices rose."

@@ -24,7 +24,7 @@ def documents(shared):
 @pytest.mark.parametrize("folder", ["edgar", "feeds", "html-news", "news-corpus", "pdf", "tables"])
 def test_every_file_reads_as_its_manifest_says(shared, documents, folder):
     with (shared / "inputs/MANIFEST.tsv").open() as manifest:
-        rows = [row for row in csv.DictReader(manifest, delimiter="\t", quoting=csv.QUOTE_NONE)]
+        rows = list(csv.DictReader(manifest, delimiter="\t", quoting=csv.QUOTE_NONE))
     rows = [
         row for row in rows if row["path"].startswith(folder) and not re.search("/index/|ground-truth", row["path"])
     ]
