@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 from airflow.sdk import CronDataIntervalTimetable, dag
 
-from causal_etl.pipeline.tasks import announce, audit, ingest, load, models, plan, start
+from causal_etl.pipeline.tasks import announce, audit, freshness, ingest, load, models, plan, start
 
 RUNBOOK = """
 ### When a run fails
@@ -15,6 +15,7 @@ The `audit` task's error names every cause. Whatever could be loaded has been.
 | A source failed | Run `causal-etl sources check`, then clear the run. Only what is missing is fetched. |
 | Records were quarantined | `causal-etl quarantine list` says why. Fix it, then `causal-etl quarantine replay`. |
 | Documents were not extracted | Read the failed model task's log, then clear the run. Staged results are kept. |
+| A source has given nothing new | The `freshness` task says so, once. Run `causal-etl sources check`. |
 """
 DAILY = """
 Takes in one UTC day, and extracts that day's documents that the active model has not done.
@@ -48,6 +49,8 @@ def flow(*, daily: bool) -> None:
     batches = plan()
     taken >> batches
     models.expand(batch=batches) >> load() >> [announce(), audit()]
+    if not daily:
+        taken >> freshness()
 
 
 @dag(

@@ -13,11 +13,9 @@ from causal_etl.warehouse.database import lock_writes
 from causal_etl.warehouse.runs import Run
 
 _MODEL_FAILURES = text("""
-    SELECT count(*) FILTER (WHERE stage = 'model') AS documents, r.extracted,
-           count(*) FILTER (WHERE stage = 'relations') AS relations, r.relations AS loaded_relations
-    FROM causal.runs r
-    LEFT JOIN causal.quarantine q ON q.run_id = r.run_id AND q.quarantined_at >= r.started_at
-    WHERE r.run_id = :run_id GROUP BY r.run_id
+    SELECT count(*) FILTER (WHERE stage = 'model') AS documents,
+           count(*) FILTER (WHERE stage = 'relations') AS relations
+    FROM causal.quarantine WHERE run_id = :run_id AND quarantined_at >= :started_at
 """)
 
 
@@ -42,12 +40,14 @@ def audit(engine: Engine, run: Run) -> Row[Any]:
 def _problems(connection: Connection, run: Run) -> Iterator[str]:
     for source, message in runs.unfinished_intakes(connection, run):
         yield f"Source {source} failed: {(message or 'its task did not finish').rstrip('.')}."
-    if queue.pinned(connection, run) is None:
-        yield "The run was not planned."
+    summary = runs.summary(connection, run)
+    cause = summary.error if summary.state == "running" else None
+    if summary.model_version is None:
+        yield f"The run was not planned. {cause or ''}".strip()
     if undone := sum(len(queue.waiting(connection, run, batch)) for batch in queue.batches(connection, run)):
-        yield f"{undone:,} documents were not extracted, and are still pending."
-    failed = connection.execute(_MODEL_FAILURES, {"run_id": run.run_id}).one()
-    if failed.documents > failed.extracted:
+        yield f"{undone:,} documents were not extracted, and are still pending. {cause or ''}".strip()
+    failed = connection.execute(_MODEL_FAILURES, summary._asdict()).one()
+    if failed.documents > summary.extracted:
         yield f"The model failed on most documents, and {failed.documents:,} were quarantined."
-    if failed.relations > failed.loaded_relations:
+    if failed.relations > summary.relations:
         yield f"Most relations failed validation, and {failed.relations:,} were quarantined."

@@ -10,6 +10,7 @@ from sqlalchemy import Connection, Engine
 from causal_etl import settings
 from causal_etl.pipeline.errors import Hopeless, one_line
 from causal_etl.pipeline.intake import Intake, stored_options
+from causal_etl.purge import ledger
 from causal_etl.raw_store import RawStore, open_raw_store
 from causal_etl.sources import Context, Item, ItemError, NotReady, Source, SourceError
 from causal_etl.warehouse import files, runs
@@ -18,14 +19,16 @@ from causal_etl.warehouse.files import RawFile
 from causal_etl.warehouse.runs import Run
 
 NO_HISTORY = "It keeps no history, so past days cannot be fetched. causal_news_latest takes in what it has now."
+PURGED = "It was purged, so nothing is taken from it. `causal-etl purge --lift --source NAME` lets it in again."
+STRAY_RECORDS = 2  # the hourly run often has only a record or two, and those are not a batch
 
 log = logging.getLogger(__name__)
 
 
-def ingest(engine: Engine, run: Run, source: Source, *, can_wait: bool = False) -> None:
-    """Commit all that can be taken, then raise if anything could not. With `can_wait`, being early is no failure."""
+def ingest(engine: Engine, run: Run, source: Source, *, hourly: bool = False) -> None:
+    """Commit all that can be taken, then raise if anything could not. An `hourly` run lets what is not ready wait."""
     try:
-        note = NO_HISTORY if run.day and not source.has_history else _take_all(engine, run, source, can_wait=can_wait)
+        note = NO_HISTORY if run.day and not source.has_history else _take_all(engine, run, source, hourly=hourly)
     except Exception as error:
         with engine.begin() as connection:
             runs.set_intake(connection, run, source.name, "failed", one_line(error))
@@ -36,15 +39,17 @@ def ingest(engine: Engine, run: Run, source: Source, *, can_wait: bool = False) 
         runs.set_intake(connection, run, source.name, "success", note)
 
 
-def _take_all(engine: Engine, run: Run, source: Source, *, can_wait: bool) -> str | None:
+def _take_all(engine: Engine, run: Run, source: Source, *, hourly: bool) -> str | None:
     """Returns a note of what was left for a later run."""
     with open_session(engine) as session:
+        if ledger.is_purged(session, source.name):
+            return PURGED
         problems = _take_new_items(session, run, source)
         bad = files.mostly_bad(session, run, source.name)
-    failures = [problem for problem in problems if not (can_wait and isinstance(problem, NotReady))]
+    failures = [problem for problem in problems if not (hourly and isinstance(problem, NotReady))]
     if failures:
         raise SourceError(_describe(failures)) from failures[0]
-    if bad:
+    if bad and not (hourly and bad.quarantined <= STRAY_RECORDS):
         raise Hopeless(
             f"{bad.quarantined:,} of {bad.read:,} records{f' in {bad.file}' if bad.file else ''} were quarantined, "
             "and the rest were loaded. `causal-etl quarantine list` says why."

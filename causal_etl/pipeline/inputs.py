@@ -17,8 +17,12 @@ class Paths(Source):
     paths: tuple[Path, ...]
 
     def items(self, day: date | None, context: Context) -> Iterator[Item]:
-        for path in dict.fromkeys(self.paths):
-            yield from FolderSource(name=self.name, path=path).items(day, context)
+        listed = set()  # paths may overlap
+        for path in self.paths:
+            for item in FolderSource(name=self.name, path=path).items(day, context):
+                if item.key not in listed:
+                    listed.add(item.key)
+                    yield item
 
 
 def is_by_hand() -> bool:

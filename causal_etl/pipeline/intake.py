@@ -15,6 +15,7 @@ from causal_etl import readers
 from causal_etl.documents import Document, Rejected
 from causal_etl.pipeline.chunks import chunks
 from causal_etl.pipeline.errors import one_line
+from causal_etl.purge.blocklist import Blocklist
 from causal_etl.validation import data_docs
 from causal_etl.validation.documents import check_documents
 from causal_etl.validation.suites import Rule
@@ -44,21 +45,25 @@ class Intake:
     def __init__(self, session: Connection, run: Run) -> None:
         self._session = session
         self._run = run
+        self._blocklist = Blocklist.load(session)
         self._documents: list[tuple[Incoming, bool]] = []  # each with whether its id is unique in its file
         self._held: list[Held] = []
-        self._finished: list[Reading] = []
+        self._finished: dict[str, Reading] = {}  # by origin
         self._size = 0
         self._read: Counter[Reading] = Counter()
         self._quarantined: Counter[Reading] = Counter()
 
     def take(self, file: RawFile, path: Path) -> None:
+        if file.origin in self._finished:
+            self.commit()
         reading = files.begin_reading(self._session, self._run, file)
         with closing(_SeenIds()) as seen:
-            for records in self._read_guarded(file, path):
+            for records, purged in self._blocklist.screen(reading, file.raw_hash, self._read_guarded(file, path)):
+                self._read[reading] += purged
                 for record in records:
                     self._add(record, reading, seen)
                 self._commit_if_full()
-        self._finished.append(reading)
+        self._finished[file.origin] = reading
         self._size += RECORD_OVERHEAD
         self._commit_if_full()
 
@@ -69,11 +74,11 @@ class Intake:
             lock_writes(connection)
             load_documents(connection, good)
             quarantine.hold_records(connection, self._held)
-            for reading in self._finished:
+            for reading in self._finished.values():
                 read, quarantined = self._read.pop(reading, 0), self._quarantined.pop(reading, 0)
                 files.mark_taken(connection, reading, read=read, quarantined=quarantined)
                 quarantine.settle(connection, reading)
-        self._documents, self._held, self._finished, self._size = [], [], [], 0
+        self._documents, self._held, self._finished, self._size = [], [], {}, 0
 
     def _commit_if_full(self) -> None:
         if self._size >= COMMIT_CHARACTERS:

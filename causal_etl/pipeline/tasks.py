@@ -4,7 +4,7 @@ import logging
 from datetime import UTC, timedelta
 
 from airflow.sdk import Asset, get_current_context, task, task_group
-from airflow.sdk.exceptions import AirflowSkipException
+from airflow.sdk.exceptions import AirflowFailException, AirflowSkipException
 
 from causal_etl.pipeline.alerts import notifiers
 from causal_etl.pipeline.names import GPU_POOL, GPU_QUEUE, RELATIONS_ASSET
@@ -38,7 +38,18 @@ def ingest(source: str) -> None:
     from causal_etl.pipeline import ingest, inputs, worker
 
     with worker.current_run() as (engine, run):
-        ingest.ingest(engine, run, inputs.sources()[source], can_wait=not run.day and not inputs.is_by_hand())
+        ingest.ingest(engine, run, inputs.sources()[source], hourly=not run.day and not inputs.is_by_hand())
+
+
+@task(trigger_rule="all_done", on_failure_callback=notifiers())
+def freshness() -> None:
+    """Fail, once for each silence, when a source has given nothing new for longer than its limit."""
+    from causal_etl.pipeline import freshness, inputs, worker
+
+    with worker.warehouse() as engine, engine.begin() as connection:
+        alerts = freshness.newly_quiet(connection, inputs.sources().values())
+    if alerts:
+        raise AirflowFailException(" ".join(alerts))
 
 
 @task(trigger_rule="all_done")
@@ -47,8 +58,8 @@ def plan() -> list[int]:
     from causal_etl.pipeline import inputs, worker
     from causal_etl.warehouse import queue
 
-    with worker.current_run() as (engine, run), engine.begin() as connection:
-        return queue.plan(connection, run, leave_daily_runs=not run.day and not inputs.is_by_hand())
+    with worker.model_stage() as (engine, run), engine.begin() as connection:
+        return queue.plan(connection, run, hourly=not run.day and not inputs.is_by_hand())
 
 
 @task(queue=GPU_QUEUE, pool=GPU_POOL)
@@ -56,7 +67,7 @@ def classify(batch: int) -> int:
     """Find the sentences that may hold a cause."""
     from causal_etl.pipeline import inference, worker
 
-    with worker.current_run() as (engine, run):
+    with worker.model_stage() as (engine, run):
         inference.run_stage(engine, run, batch, inference.CLASSIFY)
     return batch
 
@@ -66,11 +77,11 @@ def extract(batch: int) -> None:
     """Find the causes and effects in those sentences."""
     from causal_etl.pipeline import inference, worker
 
-    with worker.current_run() as (engine, run):
+    with worker.model_stage() as (engine, run):
         inference.run_stage(engine, run, batch, inference.EXTRACT)
 
 
-@task_group
+@task_group(prefix_group_id=False)
 def models(batch: int) -> None:
     """A mapped group, so that each batch's extraction waits only for its own classification."""
     extract(classify(batch))
@@ -81,7 +92,7 @@ def load() -> None:
     """Validate the staged relations, and publish them."""
     from causal_etl.pipeline import load, worker
 
-    with worker.current_run() as (engine, run):
+    with worker.model_stage() as (engine, run):
         load.load(engine, run)
 
 

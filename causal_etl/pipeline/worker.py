@@ -1,14 +1,15 @@
 """What an Airflow task needs around a stage: the warehouse, its run, and the right kind of failure."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from airflow.sdk import get_current_context
 from airflow.sdk.exceptions import AirflowFailException
 from sqlalchemy import URL, Engine
+from sqlalchemy.exc import DBAPIError
 
 from causal_etl import settings
-from causal_etl.pipeline.errors import Hopeless
+from causal_etl.pipeline.errors import Hopeless, one_line
 from causal_etl.pipeline.names import WAREHOUSE_CONNECTION
 from causal_etl.sources.connections import find_connection
 from causal_etl.warehouse import runs
@@ -19,8 +20,7 @@ _LIBPQ_EXTRAS = ("sslmode", "sslrootcert", "sslcert", "sslkey", "options", "conn
 
 @contextmanager
 def warehouse() -> Iterator[Engine]:
-    """The database that CAUSAL_ETL_DATABASE_URL names, or else the Airflow connection's."""
-    engine = connect(settings.database_url() or _connection_url())
+    engine = connect(warehouse_url())
     try:
         yield engine
     except Hopeless as error:
@@ -38,7 +38,22 @@ def current_run() -> Iterator[tuple[Engine, runs.Run]]:
         yield engine, run
 
 
-def _connection_url() -> str:
+@contextmanager
+def model_stage() -> Iterator[tuple[Engine, runs.Run]]:
+    """`current_run`, for the tasks whose failure the audit sees only as work left undone."""
+    with current_run() as (engine, run):
+        try:
+            yield engine, run
+        except Exception as error:
+            with suppress(DBAPIError), engine.begin() as connection:
+                runs.note_failure(connection, run, one_line(error))
+            raise
+
+
+def warehouse_url() -> str:
+    """The database that CAUSAL_ETL_DATABASE_URL names, or else the Airflow connection's."""
+    if named := settings.database_url():
+        return named
     found = find_connection(WAREHOUSE_CONNECTION)
     query = {name: str(value) for name, value in found.extra_dejson.items() if name in _LIBPQ_EXTRAS}
     url = URL.create("postgresql", found.login, found.password, found.host, found.port, found.schema, query)

@@ -1,9 +1,11 @@
 """Each run's Data Docs: a page for every batch that was checked, and an index of them."""
 
 import uuid
+from functools import cache
 from html import escape
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from sqlalchemy import Engine, text
 
@@ -27,7 +29,6 @@ _ENTRY = '<li><a href="{page}">{suite}</a>: {checked:,} checked, {failed:,} quar
 def report(engine: Engine, run: Run, outcome: Outcome) -> None:
     from great_expectations import RunIdentifier
     from great_expectations.render.renderer import ExpectationSuitePageRenderer, ValidationResultsPageRenderer
-    from great_expectations.render.view import DefaultJinjaPageView
 
     name = outcome.suite.name
     outcome.result.meta["run_id"] = RunIdentifier(run_name=f"run {run.run_id}")
@@ -36,7 +37,7 @@ def report(engine: Engine, run: Run, outcome: Outcome) -> None:
         (page, ValidationResultsPageRenderer().render(outcome.result)),
         (f"expectations/{name}.html", ExpectationSuitePageRenderer().render(outcome.suite)),
     ):
-        _write(run, path, DefaultJinjaPageView().render(content, show_how_to_buttons=False))
+        _write(run, path, _view().render(content, show_how_to_buttons=False))
     counts = {"checked": outcome.checked, "failed": len(outcome.failures)}
     with engine.begin() as connection:
         connection.execute(_RECORD, {"run_id": run.run_id, "suite": name, "page": page, **counts})
@@ -49,6 +50,14 @@ def write_index(engine: Engine, run: Run) -> str:
     entries = "".join(_ENTRY.format_map({**page, "page": escape(page["page"])}) for page in pages)
     note = "" if pages else "This run had nothing new to check."
     return _write(run, "index.html", _INDEX.format(run_id=run.run_id, entries=entries, note=note))
+
+
+@cache
+def _view() -> Any:
+    """Kept, because a new one compiles all its templates again."""
+    from great_expectations.render.view import DefaultJinjaPageView
+
+    return DefaultJinjaPageView()
 
 
 def _write(run: Run, path: str, html: str) -> str:

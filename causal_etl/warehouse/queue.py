@@ -12,6 +12,7 @@ from causal_etl.warehouse.runs import Run
 from causal_models.relations import Candidate, Relation
 
 BATCH_CHARACTERS = 2_000_000  # enough work to repay starting a task and loading a model
+HOURLY_CHARACTERS = 50_000_000  # a backlog is worked off over several hourly runs, so that none holds up the next
 MAX_BATCHES = 500  # Airflow maps a task over 1,024 values at most
 
 _PINNED = text("""
@@ -42,15 +43,19 @@ _LEAVE_DAILY_RUNS_THEIR_DAYS = text("""
 _MAKE_BATCHES = text("""
     WITH measured AS (
         SELECT document_id, sum(characters) OVER (ORDER BY day DESC, document_id) - characters AS start,
-               sum(characters) OVER () AS total
+               least(sum(characters) OVER (), :limit) AS total
         FROM pending p
         WHERE NOT EXISTS (SELECT FROM causal.quarantine q WHERE q.document_id = p.document_id AND q.stage = 'model')
     )
     INSERT INTO causal.batches (run_id, batch, document_ids)
     SELECT :run_id, floor(start * least(ceil(total / CAST(:batch_characters AS numeric)), :max_batches) / total),
            array_agg(document_id ORDER BY start)
-    FROM measured GROUP BY 2
+    FROM measured WHERE start < total GROUP BY 2
     RETURNING batch, cardinality(document_ids) AS documents
+""")
+_PIN = text("""
+    UPDATE causal.runs SET model_version = :version, planned = extracted + :pending, state = 'running', error = NULL
+    WHERE run_id = :run_id
 """)
 _WAITING = text("""
     SELECT d.document_id, d.characters, s.candidates IS NOT NULL AS classified, s.relations IS NOT NULL AS extracted
@@ -113,9 +118,7 @@ class Staged(NamedTuple):
     relations: list[Relation] | None
 
 
-def plan(
-    connection: Connection, run: Run, *, leave_daily_runs: bool = False, released: Sequence[int] | None = None
-) -> list[int]:
+def plan(connection: Connection, run: Run, *, hourly: bool = False, released: Sequence[int] | None = None) -> list[int]:
     """Pin the run's model, and split its pending documents into even batches, newest first.
 
     A replay passes the documents that it has `released`, and gets those and the ones that it loaded.
@@ -123,15 +126,16 @@ def plan(
     model = pinned(connection, run) or ensure_active(connection)
     values = {"run_id": run.run_id, "day": run.day, "version": model.version, "released": list(released or ())}
     connection.execute(_REPLAYED if released is not None else _PENDING_ON_DAY if run.day else _NEVER_EXTRACTED, values)
-    if leave_daily_runs:
+    if hourly:
         connection.execute(_LEAVE_DAILY_RUNS_THEIR_DAYS)
     connection.execute(text("DELETE FROM causal.batches WHERE run_id = :run_id"), values)
-    sizes = {"batch_characters": BATCH_CHARACTERS, "max_batches": MAX_BATCHES}
+    sizes = {
+        "batch_characters": BATCH_CHARACTERS,
+        "max_batches": MAX_BATCHES,
+        "limit": HOURLY_CHARACTERS if hourly else None,
+    }
     made = connection.execute(_MAKE_BATCHES, values | sizes).all()
-    connection.execute(
-        text("UPDATE causal.runs SET model_version = :version, planned = extracted + :pending WHERE run_id = :run_id"),
-        values | {"pending": sum(row.documents for row in made)},
-    )
+    connection.execute(_PIN, values | {"pending": sum(row.documents for row in made)})
     return sorted(row.batch for row in made)
 
 

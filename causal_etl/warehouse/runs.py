@@ -79,6 +79,12 @@ def unfinished_intakes(connection: Connection, run: Run) -> list[tuple[str, str 
     return [(source, message) for source, message in connection.execute(query, {"run_id": run.run_id})]
 
 
+def note_failure(connection: Connection, run: Run, error: str) -> None:
+    """Leave a task's error for the audit, which cannot see Airflow's logs."""
+    update = text("UPDATE causal.runs SET error = :error WHERE run_id = :run_id AND state = 'running'")
+    connection.execute(update, {"run_id": run.run_id, "error": error})
+
+
 def finish(connection: Connection, run: Run, *, error: str | None, data_docs: str | None) -> Row[Any]:
     outcome = {"state": "failed" if error else "success", "error": error, "data_docs": data_docs}
     return connection.execute(_FINISH, {"run_id": run.run_id, **outcome}).one()

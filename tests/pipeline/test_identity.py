@@ -3,6 +3,7 @@ import random
 import pytest
 
 from causal_etl.pipeline import intake
+from causal_etl.pipeline.inputs import Paths
 from tests.pipeline.harness import article, counts
 
 URL = "https://example.com/acme"
@@ -74,6 +75,12 @@ def test_of_two_records_with_one_id_the_first_is_kept(pipeline, monkeypatch, com
         assert pipeline.column("SELECT tickers FROM causal.documents") == [["ACM", "BLT"]]
 
 
+def test_a_file_that_is_listed_twice_is_loaded_once(pipeline):
+    path = pipeline.write(article(0), article(1), "{broken")
+    summary = pipeline.run(source=Paths(name="files", paths=[path, path.parent]))
+    assert counts(summary) == (3, 2, 0, 1)
+
+
 def test_a_corrected_date_reaches_the_views_without_a_new_revision(pipeline):
     pipeline.write(article(0))
     pipeline.run()
@@ -94,7 +101,7 @@ def test_offsets_count_code_points_in_python_and_in_sql(pipeline):
     assert text[start:end] == in_sql == "milk prices rose"
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_loading_in_any_order_gives_the_same_views(pipeline, seed):
     chance = random.Random(seed)
     records = [

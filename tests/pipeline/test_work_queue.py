@@ -91,9 +91,18 @@ def test_the_hourly_run_leaves_a_running_backfill_its_day(pipeline):
     pipeline.write(article(0), article(1, published_at="2024-01-03T12:00:00Z"))
     backfill = pipeline.ingest(date(2024, 1, 2))
     hourly = pipeline.ingest()
-    pipeline.finish(hourly, pipeline.plan(hourly, leave_daily_runs=True))
+    pipeline.finish(hourly, pipeline.plan(hourly, hourly=True))
     assert pipeline.causes() == ["fuel prices rose"]
     assert pipeline.finish(backfill).extracted == 1
+
+
+def test_the_hourly_run_works_off_a_backlog_newest_first(pipeline, monkeypatch):
+    monkeypatch.setattr(queue, "HOURLY_CHARACTERS", 10)
+    pipeline.write(article(0), article(1, published_at="2024-01-03T12:00:00Z"))
+    for expected in (["fuel prices rose"], ["demand weakened", "fuel prices rose"]):
+        run = pipeline.ingest()
+        pipeline.finish(run, pipeline.plan(run, hourly=True))
+        assert pipeline.causes() == expected
 
 
 def test_batches_stay_within_the_mapping_limit_and_hold_each_document_once(pipeline, monkeypatch):
