@@ -4,9 +4,10 @@ import statistics
 import tempfile
 import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from sqlalchemy import Engine, text
+from sqlalchemy import Engine, inspect, text
 
 from benchmarks.figures import Figure
 from causal_etl.local.postgres import Postgres
@@ -53,11 +54,19 @@ _SLOW_TO_KEEP_UP = text("""
 
 
 def measure() -> Iterator[Figure]:
-    with tempfile.TemporaryDirectory() as folder, Postgres(Path(folder)).running() as server:
-        engine = connect(server.database("benchmark"))
-        fill(engine, RELATIONS)
+    with loaded() as engine:
         for what, query in QUERIES.items():
             yield Figure(f"Query: {what}", statistics.median(milliseconds(engine, query)), "ms")
+
+
+@contextmanager
+def loaded(folder: Path | None = None) -> Iterator[Engine]:
+    """A warehouse of five million relations. In `folder`, if one is given, it is kept for next time."""
+    with tempfile.TemporaryDirectory() as scratch, Postgres(folder or Path(scratch)).running() as server:
+        engine = connect(server.database("big"))
+        if not inspect(engine).has_schema("causal"):
+            fill(engine, RELATIONS)
+        yield engine
         engine.dispose()
 
 

@@ -55,7 +55,7 @@ _MOVE = (
 _BASELINE = re.compile(
     r"\b(?:from|versus|vs\.?|against|than|between|compared (?:to|with)|(?:estimate|consensus)s? of) $"
 )
-_CHANGE_BEFORE = re.compile(rf"\b(?:by|{_MOVED}|{_MOVE} (?:in [\w ]{{1,40}} )?of) -?$")
+_CHANGE_BEFORE = re.compile(rf"\b(?:by|{_MOVED}|{_MOVE} (?:in [\w ]{{1,40}} )?(?:of|was)) -?$")
 _CHANGE_AFTER = re.compile(rf" (?:[\w-]+-[\w-]+ |annual |sequential )?(?:{_MOVE}|higher|lower|more|less|gain)\b")
 _LEVEL_BEFORE = re.compile(r"\b(?:to|at|of|was|were|is|are|be|reach\w*|hits?|total\w+|above|below|past|near) -?$")
 _RESTATED = re.compile(r",? ?(?:or )?")
@@ -65,7 +65,7 @@ _AFTER_BARE_NUMBER = re.compile(
     r"$|[,;]|[-–]\d| (?:to|from|in|on|or|and|per|units|vehicles|jobs|tonnes|tons|barrels|stores|employees)\b"
 )
 _HAS_MOVED = re.compile(rf"\b(?:{_MOVED})\b")
-_WILL_MOVE = re.compile(r"\b(?:by|of|grow|rise|fall|increase|decrease|decline|drop|be up|be down) $")
+_WILL_MOVE = re.compile(r"\b(?:of|(?:grow|rise|fall|increase|decrease|decline|drop|be up|be down)(?: by)?) $")
 
 
 class Amount(NamedTuple):
@@ -132,7 +132,8 @@ def _is_range(low: re.Match[str], high: re.Match[str]) -> bool:
         return True
     first, second = _amount(low), _amount(high)
     alike = first.unit in (None, second.unit) and first.value < second.value <= 3 * first.value
-    return alike and not before.endswith("from ") and (first.unit is None or bool(_WILL_MOVE.search(before)))
+    is_estimate = first.unit is None or _WILL_MOVE.search(before) or _CHANGE_AFTER.match(high.string, high.end())
+    return alike and bool(is_estimate) and not before.endswith("from ")
 
 
 def _amount(match: re.Match[str]) -> Amount:

@@ -10,9 +10,8 @@ from causal_etl.analysis.vocabulary import EVERYDAY, LEGAL_FORMS, OPENERS, TITLE
 from causal_models.spans import Span
 
 _WORD = r"(?:[A-ZÀ-Þ]|\d[A-Z]|[ei][A-Z])(?:[\w&]|[-.'’](?=\w))*+(?:(?<=\b[A-Z])\.)?"
-_NAME = re.compile(
-    rf"(?<![\w&])(?<! \.){_WORD}(?:(?:,? (?=(?:Inc|Ltd|LLC)\b)| (?:& |of |de |and (?=Co(?:mpany)?\b))?){_WORD}| plc\b){{0,20}}"
-)
+_JOINER = r",? (?=(?:Inc|Ltd|LLC)\b)| (?:& |of |de |and (?=Co(?:mpany)?\b))?"
+_NAME = re.compile(rf"(?<![\w&])(?<! \.){_WORD}(?:(?:{_JOINER}){_WORD}| plc\b){{0,20}}")
 _CODE = re.compile(
     r"""\.?['’]?s?\ ?[(\[]\ ?(?:
       (?P<exchange>[A-Za-z][A-Za-z\ .-]{1,24}?)\ ?:\ ?(?P<symbol>[A-Z\d]{1,10}(?:[.-][A-Z]{1,2})?)\b[^()\n]{0,60}

@@ -57,7 +57,7 @@ QUALIFIERS = _words("""
 
 # Words that make an effect about many companies, or about none.
 MARKET_WIDE = _words("""
-    airlines analysts automakers banks benchmark businesses carmakers companies competitors dow economy equities exporters
-    firms ftse futures index indexes indices industry insurers investors lenders makers manufacturers miners nasdaq
-    nikkei peers producers retailers rivals sector sectors stocks suppliers
+    airlines analysts automakers banks benchmark businesses carmakers companies competitors dow economy equities
+    exporters firms ftse futures index indexes indices industry insurers investors lenders makers manufacturers miners
+    nasdaq nikkei peers producers retailers rivals sector sectors stocks suppliers
 """)

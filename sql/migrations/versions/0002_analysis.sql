@@ -122,6 +122,8 @@ CREATE INDEX ON causal.statements (story_id);
 CREATE INDEX ON causal.statements (published_at);
 CREATE INDEX ON causal.statements (ticker, published_at) WHERE ticker IS NOT NULL;
 CREATE INDEX ON causal.statements (cik, published_at) WHERE cik IS NOT NULL;
+CREATE INDEX ON causal.statements ((lower(company) COLLATE "C"), ticker) WHERE company IS NOT NULL;
+CREATE INDEX ON causal.statements (metric, modality, direction, impact, kind) WHERE shown;
 CREATE INDEX ON causal.statements (repeats) WHERE repeats IS NOT NULL;
 CREATE INDEX ON causal.statements USING hash (quote);
 CREATE INDEX ON causal.statements USING gin (drivers) WHERE shown;
