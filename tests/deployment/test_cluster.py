@@ -1,0 +1,189 @@
+"""The commands and environments of docker-compose.yml, run as real processes on loopback, each in its own folder."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+import boto3
+import httpx
+import pytest
+from sqlalchemy import make_url, text
+
+import causal_models
+from causal_etl import settings
+from causal_etl.local import programs
+from causal_etl.local.ports import LOOPBACK, free_port
+from causal_etl.local.postgres import Postgres
+from causal_etl.local.processes import child
+from causal_etl.warehouse.database import connect
+
+PATIENCE_SECONDS = 900
+
+
+class Cluster:
+    def __init__(self, folder, root, config, postgres_port):
+        self.folder, self.config = folder, config
+        self.ports = {name: free_port() for name in ("s3", "valkey", "api-server")}
+        self.url = f"http://{LOOPBACK}:{self.ports['api-server']}"
+        self.running = {}
+        self._moved = {
+            "postgres:5432": f"{LOOPBACK}:{postgres_port}",
+            "s3:8333": f"{LOOPBACK}:{self.ports['s3']}",
+            "valkey:6379": f"{LOOPBACK}:{self.ports['valkey']}",
+            "http://api-server:8080": self.url,
+            "/opt/causal-etl": str(root),
+            "/etc/causal-etl": str(root / "docker"),
+            "/etc/valkey.conf": str(folder / "valkey.conf"),
+        }
+        (folder / "valkey.conf").write_text(config["configs"]["valkey"]["content"])
+        self._programs = [programs.install("valkey-server", 9), programs.install("seaweedfs", 4)]
+
+    def environment(self, service):
+        own = self.folder / service
+        own.mkdir(exist_ok=True)
+        path = os.pathsep.join(map(str, [Path(sys.executable).parent, *self._programs, os.defpath]))
+        declared = {name: self._move(value) for name, value in self.config["services"][service]["environment"].items()}
+        folders = {"AIRFLOW_HOME": f"{own}/airflow", "CAUSAL_ETL_HOME": f"{own}/home", "TMPDIR": str(own)}
+        return os.environ | declared | folders | {"PATH": path}
+
+    def start(self, service, *options, entrypoint=()):
+        command = [*entrypoint, *map(self._move, self.config["services"][service]["command"]), *options]
+        stack = ExitStack()
+        process = stack.enter_context(child(command, self.environment(service), self.folder / f"{service}.log"))
+        self.running[service] = process, stack
+
+    def start_worker(self, service):
+        self.start(service, "--skip-serve-logs", f"--celery-hostname={service}")
+
+    def stop(self, service):
+        self.running.pop(service)[1].close()
+
+    def run(self, service, *command):
+        command = command or self.config["services"][service]["command"]
+        return subprocess.run(command, env=self.environment(service), stdout=subprocess.PIPE, text=True)
+
+    def wait_until(self, condition):
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not condition():
+            stopped = [service for service, (process, _) in self.running.items() if process.poll() is not None]
+            assert not stopped and time.monotonic() < deadline, f"Stopped: {stopped}. The logs are in {self.folder}."
+            time.sleep(1)
+
+    def listens(self, service):
+        with socket.socket() as client:
+            return client.connect_ex((LOOPBACK, self.ports[service])) == 0
+
+    def tasks_run_by(self, service):
+        return {log.name.removeprefix("task_id=") for log in (self.folder / service).glob("airflow/logs/*/*/task_id=*")}
+
+    def _move(self, value):
+        for in_compose, here in self._moved.items():
+            value = value.replace(in_compose, here)
+        return value
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory, root, compose, sign_in):
+    folder = tmp_path_factory.mktemp("cluster")
+    with Postgres(folder / "postgres").running() as postgres:
+        url = make_url(postgres.database("airflow"))
+        cluster = Cluster(folder, root, compose("--profile=*", POSTGRES_PASSWORD=url.password), url.port)
+        cluster.warehouse = connect(postgres.database("causal"))
+        try:
+            start_stores(cluster)
+            start_airflow(cluster, sign_in)
+            yield cluster
+        finally:
+            for service in reversed(list(cluster.running)):
+                cluster.stop(service)
+            cluster.warehouse.dispose()
+
+
+def start_stores(cluster):
+    cluster.start(
+        "valkey", "--bind", LOOPBACK, "--port", str(cluster.ports["valkey"]), "--dir", cluster.folder / "valkey"
+    )
+    inner = ("master.port", "master.port.grpc", "volume.port", "volume.port.grpc", "filer.port", "filer.port.grpc")
+    ports = [f"-{name}={free_port()}" for name in (*inner, "s3.port.grpc")]
+    here = [f"-dir={cluster.folder / 's3'}", f"-s3.ip.bind={LOOPBACK}", f"-s3.port={cluster.ports['s3']}"]
+    cluster.start("s3", *ports, *here, entrypoint=["weed"])
+    cluster.wait_until(lambda: cluster.listens("s3"))
+    cluster.run("setup").check_returncode()
+
+    keys = cluster.environment("setup")
+    cluster.s3 = boto3.client(
+        "s3",
+        endpoint_url=keys["AWS_ENDPOINT_URL_S3"],
+        aws_access_key_id=keys["AWS_ACCESS_KEY_ID"],
+        aws_secret_access_key=keys["AWS_SECRET_ACCESS_KEY"],
+    )
+    for sample in settings.SAMPLES.iterdir():
+        cluster.s3.upload_file(sample, "causal", f"incoming/{sample.name}")
+
+
+def start_airflow(cluster, sign_in):
+    cluster.start("api-server", "--host", LOOPBACK, "--port", str(cluster.ports["api-server"]))
+    cluster.start("dag-processor")
+    cluster.start_worker("worker")
+    cluster.start_worker("cpu-model-worker")
+    cluster.wait_until(lambda: cluster.listens("api-server"))
+    cluster.analyst = sign_in(cluster.url, "analyst", cluster.environment("setup")["CAUSAL_ETL_ANALYST_PASSWORD"])
+    cluster.start("scheduler", "--skip-serve-logs")
+    wait_for_runs(cluster, 2)  # the hourly and the daily, which start by themselves
+
+
+def wait_for_runs(cluster, count):
+    def finished():
+        states = [run["state"] for run in cluster.analyst.get("/api/v2/dags/~/dagRuns").json()["dag_runs"]]
+        assert "failed" not in states, f"The logs are in {cluster.folder}."
+        return len(states) >= count and set(states) == {"success"}
+
+    cluster.wait_until(finished)
+
+
+def query(cluster, statement, **parameters):
+    with cluster.warehouse.connect() as connection:
+        return connection.execute(text(statement), parameters).all()
+
+
+def test_two_workers_give_the_rows_that_the_model_gives_alone(cluster):
+    ids, texts = zip(*query(cluster, "SELECT document_id, text FROM causal.documents"), strict=True)
+    model = causal_models.load("fast")
+    found = model.tag(texts, model.classify(texts))
+    expected = [(id_, each.cause, each.effect) for id_, row in zip(ids, found, strict=True) for each in row]
+    loaded = query(
+        cluster, "SELECT document_id, cause, effect FROM causal.relations JOIN causal.extractions USING (extraction_id)"
+    )
+    assert len(ids) > 30
+    assert sorted(loaded) == sorted(expected)
+
+
+def test_each_worker_served_its_own_queue_and_kept_no_data(cluster):
+    assert cluster.tasks_run_by("cpu-model-worker") == {"classify", "extract"}
+    assert cluster.tasks_run_by("worker") == {"start", "ingest", "plan", "load", "announce", "audit"}
+    assert not [file for file in cluster.folder.glob("*/home/**/*") if file.is_file()]
+    assert cluster.s3.list_objects_v2(Bucket="causal", Prefix="raw/")["KeyCount"] == 4
+
+
+def test_the_store_refuses_anonymous_requests(cluster):
+    url = f"{cluster.s3.meta.endpoint_url}/causal/incoming/headlines.csv"
+    assert httpx.get(url, trust_env=False).status_code == 403
+
+
+def test_the_gpu_profile_runs_the_ensemble_on_a_worker_of_its_own(cluster):
+    cluster.stop("cpu-model-worker")
+    assert "No worker serves gpu" in cluster.run("worker", "causal-etl", "preflight").stdout
+    cluster.start_worker("gpu-model-worker")
+    cluster.run("gpu-setup").check_returncode()
+
+    day = {"dag_id": "causal_news_daily", "from_date": "2026-03-07T00:00:00Z", "to_date": "2026-03-07T23:59:00Z"}
+    cluster.analyst.post("/api/v2/backfills", json=day).raise_for_status()
+    wait_for_runs(cluster, 3)
+
+    days = "SELECT DISTINCT published_at::date::text FROM causal.cause_effects WHERE model_version = :version"
+    assert query(cluster, days, version=causal_models.locate("ensemble").version) == [("2026-03-07",)]
+    assert cluster.tasks_run_by("gpu-model-worker") == {"classify", "extract"}
