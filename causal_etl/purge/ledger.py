@@ -31,7 +31,7 @@ def entries(connection: Connection) -> Sequence[Row[Any]]:
 
 
 def rules(connection: Connection) -> list[Rule]:
-    return [Rule(kind, value) for kind, value, _ in entries(connection)]
+    return [Rule(entry.kind, entry.value) for entry in entries(connection)]
 
 
 def is_purged(connection: Connection, source: str) -> bool:

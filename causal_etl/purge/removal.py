@@ -44,7 +44,11 @@ def purge(engine: Engine, rule: Rule, *, dry_run: bool = False, track: Track = i
             ledger.hold_off_intake(session)
             ledger.record(session, rule)
         found = [row for row in _stream(engine, _DOCUMENTS) if rule.matches(row.source, row.publisher, row.url)]
-        held = [row.quarantine_id for row in _stream(engine, _HELD) if rule.matches(*row[1:])]
+        held = [
+            row.quarantine_id
+            for row in _stream(engine, _HELD)
+            if rule.matches(row.source, row.publisher, row.url, row.excerpt)
+        ]
 
         files = RawFiles(session, track)
         if rule.kind == "source":

@@ -58,3 +58,6 @@ class Source(BaseModel):
     @abstractmethod
     def items(self, day: date | None, context: Context) -> Iterator[Item]:
         """The day's items, or with no day the latest ones. Fetch each before asking for the next."""
+
+    def verify(self, context: Context) -> None:
+        """Raise SourceError for a fault that a sample of the first few items would not show."""

@@ -16,10 +16,12 @@ SAMPLE_RECORDS = 50
 
 def check_source(source: Source, engine: Engine | None = None) -> str:
     """Describe the first document that the source gives, or raise SourceError to say why it gives none."""
+    context = Context(engine=engine)
+    source.verify(context)
     problems = []
     with TemporaryDirectory() as folder:
         sample = Path(folder, "sample")
-        for item in islice(source.items(None, Context(engine=engine)), SAMPLE_ITEMS):
+        for item in islice(source.items(None, context), SAMPLE_ITEMS):
             try:
                 item.fetch(sample)
             except NotReady:

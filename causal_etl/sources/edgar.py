@@ -55,6 +55,10 @@ class EdgarSource(Source):
         if unknown := sorted(ticker for ticker, cik in found.items() if cik is None):
             raise SourceError(f"The SEC lists no ticker {', '.join(unknown)}. Name a delisted company under ciks.")
 
+    def verify(self, context: Context) -> None:
+        if self.tickers:
+            list(self.items(None, context))  # an unknown ticker is reported at the end
+
     def _wants(self, form: str) -> bool:
         return form in self.forms or (self.amendments and form.removesuffix("/A") in self.forms)
 

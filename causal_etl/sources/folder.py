@@ -48,11 +48,19 @@ class FolderSource(FileSource):
 
 def _walk(start: Path, errors: list[OSError]) -> Iterator[Path]:
     """Every file in name order, through linked folders, each folder once."""
-    visited = {start.resolve()}
+    root = start.resolve()
+    visited = {root}
+
+    def is_new(folder: Path) -> bool:
+        real = folder.resolve()
+        # A link such as latest -> 2024-01-02 must not stand in for the folder that it points to.
+        if real in visited or (folder.is_symlink() and real.is_relative_to(root)):
+            return False
+        visited.add(real)
+        return True
+
     for folder, subfolders, names in os.walk(start, onerror=errors.append, followlinks=True):
-        unseen = {Path(folder, name).resolve(): name for name in subfolders if not name.startswith(".")}
-        subfolders[:] = sorted(name for real, name in unseen.items() if real not in visited)
-        visited.update(unseen)
+        subfolders[:] = [name for name in sorted(subfolders) if name[0] != "." and is_new(Path(folder, name))]
         yield from (Path(folder, name) for name in sorted(names))
 
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import partial
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import field_validator
 
@@ -26,13 +26,23 @@ class S3Source(FileSource):
         return url
 
     def files(self, prefix: str) -> Iterator[File]:
-        bucket = Bucket(self.url.rstrip("/") + "/", connection=self.connection, endpoint_url=self.endpoint_url)
+        bucket = Bucket(self.url, connection=self.connection, endpoint_url=self.endpoint_url)
+        if bucket.prefix and not bucket.prefix.endswith("/"):  # one object, or a folder written without its slash
+            key, entry = next(bucket.objects(), (None, {}))
+            if key == "" and entry["Size"]:
+                yield _describe(bucket, "", entry, relative=bucket.prefix.rpartition("/")[2])
+                return
+            bucket.prefix += "/"
         for key, entry in bucket.objects(prefix):
             if key and not NOT_DATA.search(key):
-                yield File(
-                    relative=key,
-                    location=bucket.url(key),
-                    fingerprint=entry["ETag"].strip('"'),
-                    modified=entry["LastModified"].timestamp(),
-                    copy=partial(bucket.download, key, etag=entry["ETag"]),
-                )
+                yield _describe(bucket, key, entry, relative=key)
+
+
+def _describe(bucket: Bucket, key: str, entry: dict[str, Any], *, relative: str) -> File:
+    return File(
+        relative=relative,
+        location=bucket.url(key),
+        fingerprint=entry["ETag"].strip('"'),
+        modified=entry["LastModified"].timestamp(),
+        copy=partial(bucket.download, key, etag=entry["ETag"]),
+    )

@@ -7,6 +7,7 @@ from sqlalchemy import event, text
 
 from causal_etl.readers import read
 from causal_etl.sources import Context, ItemError, NotReady, SourceError, edgar, edgar_site
+from causal_etl.sources.check import check_source
 from causal_etl.sources.edgar import EdgarSource
 from causal_etl.sources.rate_limit import wait_for_turn
 from causal_etl.warehouse.database import connect
@@ -93,6 +94,12 @@ def test_an_unknown_ticker_fails_the_source_after_the_known_ones(source):
         for item in source(tickers=["GONE", "BRK.B"]).items(DAY, Context()):
             keys.append(item.key)
     assert len(keys) == 2
+
+
+def test_check_names_an_unknown_ticker(source, today):
+    today(DAY)
+    with pytest.raises(SourceError, match="no ticker GONE"):
+        check_source(source(tickers=["GONE", "BRK.B"]))
 
 
 def test_the_real_index_and_listing(site, source, real):

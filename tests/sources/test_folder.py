@@ -44,10 +44,12 @@ def test_a_file_named_outright_is_taken_whatever_its_name(tmp_path, take):
 
 
 def test_follows_linked_folders_without_looping(tmp_path, take):
-    write(tmp_path, "drop/a.txt", "elsewhere/b.txt")
+    write(tmp_path, "drop/real/a.txt", "elsewhere/b.txt")
     (tmp_path / "drop/more").symlink_to(tmp_path / "elsewhere")
+    (tmp_path / "drop/alias").symlink_to(tmp_path / "drop/real")
     (tmp_path / "elsewhere/back").symlink_to(tmp_path / "drop")
-    assert contents(take(FolderSource(name="drop", path=tmp_path / "drop"))) == ["drop/a.txt", "elsewhere/b.txt"]
+    saved = take(FolderSource(name="drop", path=tmp_path / "drop"))
+    assert list(saved) == [str(tmp_path / name) for name in ("drop/more/b.txt", "drop/real/a.txt")]
 
 
 @pytest.mark.parametrize("partition", ["%Y/%m/%d/", "dt=%Y-%m-%d/en/", "news-%Y%m%d-"])

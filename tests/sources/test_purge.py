@@ -13,6 +13,7 @@ from causal_etl.purge import ledger
 from causal_etl.purge.blocklist import Blocklist
 from causal_etl.purge.removal import purge
 from causal_etl.purge.rules import Rule
+from causal_etl.readers import ReadOptions
 from causal_etl.sources.feed import FeedSource
 from causal_etl.warehouse.database import open_session
 from causal_etl.warehouse.quarantine import Selection
@@ -71,14 +72,14 @@ def test_a_publisher_leaves_every_place_and_the_rest_is_untouched(pipeline, trac
 
     planned = purge(pipeline.engine, REUTERS, dry_run=True)
     assert (traces(), pipeline.rows("SELECT * FROM causal.purges")) == (before, [])
-    assert purge(pipeline.engine, REUTERS) == planned == (3, 2, 1, 2, 3, set(), set())
+    assert purge(pipeline.engine, REUTERS) == planned == (3, 2, 2, 2, 3, set(), set())
     assert traces() == set()
     assert pipeline.causes() == others
     assert pipeline.quarantined() == [("line 5", "bad_json")]
     assert not any(purge(pipeline.engine, REUTERS))
 
     # What is left of the mixed file still replays, and the run that was under way still ends.
-    assert counts(replay(pipeline.engine, Selection(), {})) == (6, 0, 5, 1)
+    assert counts(replay(pipeline.engine, Selection(), ReadOptions())) == (6, 0, 5, 1)
     assert pipeline.finish(run, []).state == "success"
 
 
@@ -97,7 +98,7 @@ def test_a_replay_does_not_bring_it_back(pipeline, traces):
     pipeline.run()
     purge(pipeline.engine, REUTERS)
     assert traces() == {"raw"}  # nothing could tell whose it was
-    assert replay(pipeline.engine, Selection(), {"columns": {"text": "blurb"}}).new == 0
+    assert replay(pipeline.engine, Selection(), ReadOptions(columns={"text": "blurb"})).new == 0
     assert traces() == set()
 
 

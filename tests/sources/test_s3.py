@@ -28,6 +28,12 @@ def test_lists_every_page(bucket, take, monkeypatch):
     assert contents(take(S3Source(name="lake", url=f"{bucket.url}/in"))) == list("01234")
 
 
+def test_a_url_may_name_one_object(bucket, take):
+    bucket.put("in/news.csv", "this")
+    bucket.put("in/news.csv.old", "not this")
+    assert contents(take(S3Source(name="lake", url=f"{bucket.url}/in/news.csv"))) == ["this"]
+
+
 def test_partitions_with_late_and_changed_objects(bucket, take):
     source = S3Source(name="lake", url=bucket.url, partition="dt=%Y-%m-%d/")
     bucket.put("dt=2024-01-01/a.txt", "first")
