@@ -6,7 +6,8 @@ MB = 2**20
 
 FILE_BYTES = 20_480 * MB  # a streamed dump, after unpacking
 DOCUMENT_BYTES = 1024 * MB  # a filing or a PDF, binary parts included
-TEXT_BYTES = 64 * MB  # a record, a feed, a text file, or the prose of one filing
+PROSE_BYTES = 256 * MB  # what is left of it without markup
+TEXT_BYTES = 64 * MB  # a record, a feed or a text file
 PAGE_BYTES = 32 * MB
 UNPACK_RATIO = 500  # text packs 3 to 20 times; only filler packs this well
 JSON_DEPTH = 100

@@ -33,6 +33,8 @@ def continuous(paragraphs: Iterable[Paragraph]) -> list[Paragraph]:
     repeats = Counter(shape for page in pages for shape in {_shape(text) for text, _ in _edges(page)})
     joiner = Joiner("\n".join(paragraph.text for page in pages for paragraph in page))
     often = max(2, min(3, len(pages)), len(pages) // 12)
+    # Filings converted from PDF make each printed line an element of its own.
+    by_line = sum(starts_small(text) for page in pages for text, _ in page) > sum(map(len, pages)) / 4
     seen: set[str | None] = set()
     kept: list[Paragraph] = []
     for page in pages:
@@ -43,7 +45,7 @@ def continuous(paragraphs: Iterable[Paragraph]) -> list[Paragraph]:
                 if shape in seen or not (paragraph.emphasised or shape.startswith(("item", "part"))):
                     continue
                 seen.add(shape)  # the first time, it is a real heading
-            if (index := _unfinished(kept, paragraph, top)) is None:
+            if (index := _unfinished(kept, paragraph, top, by_line)) is None:
                 kept.append(paragraph)
             else:
                 kept[index] = kept[index]._replace(text=joiner.join([kept[index].text, paragraph.text]))
@@ -56,7 +58,7 @@ def _pages(paragraphs: Iterable[Paragraph]) -> list[list[Paragraph]]:
     size = 0
     for paragraph in paragraphs:
         size += len(paragraph.text)
-        limits.check_size(size, limits.TEXT_BYTES, "the text of one document")
+        limits.check_size(size, limits.PROSE_BYTES, "the text of one document")
         if paragraph.text == PAGE_BREAK.text or PAGE_NUMBER.fullmatch(paragraph.text):
             pages.append([])
         elif any(map(str.isalnum, paragraph.text)) and not _CONTENTS_LINK.fullmatch(paragraph.text):
@@ -75,7 +77,7 @@ def _shape(text: str) -> str | None:
     return text.lower() if text[:4].lower() in ("item", "note") else re.sub(r"\d+", "", text.lower()).strip()
 
 
-def _unfinished(kept: list[Paragraph], paragraph: Paragraph, top: int) -> int | None:
+def _unfinished(kept: list[Paragraph], paragraph: Paragraph, top: int, by_line: bool) -> int | None:
     """The index of the paragraph that this one continues. `top` is where the current page starts."""
     if not kept or BULLET.match(paragraph.text):
         return None
@@ -86,9 +88,8 @@ def _unfinished(kept: list[Paragraph], paragraph: Paragraph, top: int) -> int | 
                 return index
     if len(kept[last].text) > 40 and runs_on(kept[last].text, paragraph.text):
         return last if kept[last].emphasised == paragraph.emphasised else None
-    if len(kept) == top and _is_open(kept[last]) and not paragraph.emphasised and is_sentence(paragraph.text):
-        return last
-    return None
+    may_continue = by_line or (len(kept) == top and is_sentence(paragraph.text))
+    return last if may_continue and _is_open(kept[last]) and not paragraph.emphasised else None
 
 
 def _is_open(paragraph: Paragraph) -> bool:

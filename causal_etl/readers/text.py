@@ -9,7 +9,8 @@ from causal_etl.readers.unwrap import unwrap
 _REPAIRS = ftfy.TextFixerConfig(unescape_html=True, uncurl_quotes=False, explain=False)
 _NEEDS_REPAIR = re.compile(r"[^\n -~‘’“”–—…•]|&#?\w+;")
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\uffff]")
-_HTML = re.compile(r"</(p|div|a|b|i|em|strong|span|li|h\d|td|font)>|<(p|br|div|img)\b[^<>]*>", re.I)
+_BLOCK_TAG = re.compile(r"</(p|div|li|h\d|td|script|style)>|<(p|br|div)(\s[^<>]*|/)?>", re.I)
+_INLINE_TAG = re.compile(r"</?(a|b|i|u|em|strong|span|font|img|sup|sub)(\s+[\w-]+=[^<>]*)?>|</?(B|I|EM|STRONG)>")
 
 
 def clean(text: str) -> str:
@@ -27,8 +28,8 @@ def one_line(text: str) -> str:
 
 def normalise(text: str) -> str:
     """Plain text or an HTML fragment as clean paragraphs, one to a line."""
-    if "<" in text and _HTML.search(text):
+    if "<" in text and _BLOCK_TAG.search(text):
         from causal_etl.readers.markup import text_of  # lxml loads only for text that needs it
 
         return text_of(ftfy.fixes.fix_surrogates(text))
-    return "\n".join(unwrap(clean(text)))
+    return "\n".join(unwrap(clean(_INLINE_TAG.sub("", text))))

@@ -45,7 +45,8 @@ class Joiner:
 
     @cached_property
     def _words(self) -> set[str]:
-        return set(_WORD.findall(re.sub(r"-\s*\n\s*", "q", self._text.lower())))  # "q" spoils the broken halves
+        sample = re.sub(r"-\s*\n\s*", "q", self._text[:1_000_000].lower())  # "q" spoils the broken halves
+        return set(_WORD.findall(sample))
 
 
 def runs_on(line: str, following: str) -> bool:

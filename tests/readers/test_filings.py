@@ -1,3 +1,5 @@
+import textwrap
+
 import pytest
 
 from causal_etl.documents import Filing
@@ -85,6 +87,21 @@ def test_figures_and_page_furniture_go_and_prose_in_tables_stays(items):
         "• Freight costs rose.",
         "Net sales fell during the third quarter of the year primarily because volumes fell.",
     ]
+
+
+def test_a_filing_with_an_element_for_each_printed_line_has_whole_sentences(items):
+    sentence = "Sales fell in the quarter as demand for our products weakened in " * 6 + "much of the western United"
+    lines = [*textwrap.wrap(sentence, 92), "States."]
+    [document] = items("a.htm", COVER + "".join(f"<div>{line}</div>" for line in lines))
+    assert document.text.endswith(f"\n{sentence} States.")
+
+
+def test_a_running_header_does_not_end_the_section(items):
+    header = "<hr><p>PART II</p><p>Item 7</p>"
+    opening = "<p>PART II</p><p><b>ITEM 7. MANAGEMENT’S DISCUSSION AND ANALYSIS</b></p><p><b>Revenue</b></p>"
+    pages = "".join(f"{header}<p>Revenue rose in region {name} this year.</p>" for name in "ABCD")
+    [document] = items("a.htm", f"{COVER}<hr>{opening}{pages}")
+    assert section_at(document, "region D") == ("MD&A", "Revenue")
 
 
 def test_thousands_of_unclosed_tags_lose_nothing(items):

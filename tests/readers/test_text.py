@@ -20,6 +20,7 @@ PARAGRAPHS = [
         ("Sales\x00 fell\u200b\x1b.", "Sales fell."),
         ("S&amp;P\xa0500  ﬁnancials\r\n\r\nrose.", "S&P 500 financials\nrose."),
         ("CafÃ© MÃ¼llerâ€™s margin", "Café Müller’s margin"),
+        ('Oil <a href="/x">rose</a>.\n\nCiti <C.N> fell.', "Oil rose.\nCiti <C.N> fell."),
         ("Cafe\u0301", "Café"),
         ("<p><b>R</b>evenue rose 5<span>%</span>.</p><p>Costs fell.</p>", "Revenue rose 5%.\nCosts fell."),
         ("Apple <AAPL.O> rose, as P/E < 20 and growth > 5%.", "Apple <AAPL.O> rose, as P/E < 20 and growth > 5%."),

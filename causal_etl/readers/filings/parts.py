@@ -106,5 +106,5 @@ def _limited(chunks: Iterable[str]) -> Iterator[str]:
     size = 0
     for chunk in chunks:
         size += len(chunk)
-        limits.check_size(size, limits.TEXT_BYTES, "a plain-text filing")
+        limits.check_size(size, limits.PROSE_BYTES, "a plain-text filing")
         yield chunk

@@ -51,7 +51,9 @@ def _sections(paragraphs: Sequence[Paragraph], form: str, exhibit: str | None) -
                 name, part, opens = None, new_part[1], True
         numbered = None if exhibit else _ITEM.match(text)
         titled = numbered and _named(numbered[2] or following[:100])
-        if numbered and (heading or len(text) < 150 or titled) and (numbered[2] or titled or numbered[1] != item):
+        if numbered and numbered[1] == item and not (numbered[2] or titled):  # a page's running header
+            opens = False
+        elif numbered and (heading or len(text) < 150 or titled):
             item = numbered[1].upper()
             label = f"Part II, Item {item}" if (form, part) == ("10-Q", "II") else f"Item {item}"
             name, opens = titled or _NUMBERS.get((form, part, item), label), True
