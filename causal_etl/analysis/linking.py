@@ -8,7 +8,7 @@ from functools import cached_property
 from causal_etl.analysis.companies import LONGEST_TICKER, Company, CompanyList, plain_ticker
 from causal_etl.analysis.labels import Label
 from causal_etl.analysis.mentions import Mention, find_mentions
-from causal_etl.analysis.vocabulary import ACCOUNTS, MARKET_WIDE, OPENERS, QUALIFIERS
+from causal_etl.analysis.vocabulary import ACCOUNTS, COUNTRIES, MARKET_WIDE, OPENERS, QUALIFIERS
 from causal_models.segmenting import sentences
 from causal_models.spans import Span
 
@@ -17,7 +17,8 @@ _OPENING_WORDS = 7  # how far into a clause its subject may start
 
 _PRONOUN = re.compile(r"(?:it|its)\b", re.I)
 _REFERS_BACK = re.compile(
-    r"(?:\S+ ){0,5}(?:its|the (?:company|group|firm|retailer|bank|\w*maker)['’]s)\b|the company\b|"
+    r"(?:\S+ ){0,5}(?:its|the (?:company|group|firm|retailer|bank|\w*maker)['’]s)\b|"
+    r"the (?:company|group|firm|retailer|lender|airline|[\w -]{0,20}maker)\b|"
     r"(?:the|this) (?:increase|decrease|decline|improvement|growth)$",
     re.I,
 )
@@ -25,12 +26,15 @@ _BYSTANDER_BEFORE = re.compile(
     r"\b(?:with|from|to|by|than|against|like|unlike|except|including|such as|which|analysts? at) $", re.I
 )
 _BYSTANDER_AFTER = re.compile(
-    r"(?:['’]s)? (?:analyst|economist|strategist|supplier|rival|customer|partner|data|poll|survey|stake)s?\b", re.I
+    r"(?:['’]s)? (?:(?i:analyst|economist|strategist|supplier|rival|customer|partner|data|poll|survey|stake|personal)s?\b"
+    r"|(?:\w+ ){0,2}shareholder|(?:chief|boss|founder) [A-Z])"
 )
 _COORDINATED = re.compile(r"\.?(?: ?\([^()]{1,30}\))?(?:,? and(?: [a-z]+){0,2}|,) (?:[A-Z]\w+ (?:rival )?)?[A-Z]")
 _OWNS_AFTER = re.compile(r"['’]| shares| stock")
+_CAPITALISED = re.compile(r"\b[A-Z][\w&.-]+")
 _CLAIMS_THE_EFFECT = re.compile(
-    r"\b[A-Z][\w&.-]+(?=['’]s? |, which| (?:[a-z]+ed|said|says|is|has|will|shares|stock|sales|rose|fell)\b)"
+    rf"{_CAPITALISED.pattern}(?=['’]s? |, which|, [A-Z]\w+['’]s"
+    r"| (?:[a-z]+ed|said|says|is|has|will|cut|sold|bought|rose|fell|shares|stock|sales)\b)"
 )
 
 
@@ -63,21 +67,26 @@ class Linker:
         words = self._words(effect)
         if label.metric in _NOT_A_COMPANYS or MARKET_WIDE.intersection(words) or self._has_stranger(effect):
             return None
-        is_owned = _REFERS_BACK.match(self._text, *effect) or ACCOUNTS.intersection(words[:_OPENING_WORDS])
-        is_the_speaker = _PRONOUN.match(self._text, *effect) and self._within(Span(quote.start, effect.start))
-        return self._under_discussion(label, quote) if is_owned or is_the_speaker else None
-
-    def _under_discussion(self, label: Label, quote: Span) -> Company | None:
-        """The owner of "sales fell": the company that its sentence names, else the one the article has kept to."""
-        lead_up = Span(quote.start, label.effect.start)
-        if MARKET_WIDE.intersection(self._words(lead_up)) or self._has_stranger(lead_up):
-            return None
+        has_account = ACCOUNTS.intersection(words[:_OPENING_WORDS]) and words[0] not in ("that", "this")
+        refers_back = bool(_REFERS_BACK.match(self._text, *effect))
+        lead_up = Span(quote.start, effect.start)
         named = [mention for mention in self._within(lead_up) if not self._is_bystander(mention)]
-        if named:
-            company = named[0].company
-            is_speaker = not label.cause.touches(named[0].span) or company == self._topic
-            alone = all(mention.company == company for mention in named)
-            return company if alone and is_speaker and self._leads(named[0], lead_up, anywhere=True) else None
+        since_named = Span(named[0].span.start, effect.start) if named else lead_up
+        if MARKET_WIDE.intersection(self._words(since_named)) or self._has_stranger(since_named):
+            return None
+        if not named:
+            return self._under_discussion(quote) if refers_back or has_account else None
+        company = named[0].company
+        if any(mention.company != company for mention in named) or not self._leads(named[0], lead_up, anywhere=True):
+            return None
+        if refers_back or _PRONOUN.match(self._text, *effect):
+            return company
+        # Outside the headline, "Goldman said profit would rise" is as likely a broker's view of someone else.
+        is_subject = company == self._topic or (company in self._headlined and not label.cause.touches(named[0].span))
+        return company if has_account and is_subject else None
+
+    def _under_discussion(self, quote: Span) -> Company | None:
+        """The owner of "sales fell" in a sentence that names no one: the company that the article has kept to."""
         earlier = self._subjects[: bisect_left(self._subjects, quote.start, key=lambda pair: pair[0].start)]
         if not earlier:
             return self._topic
@@ -97,10 +106,15 @@ class Linker:
         ]
 
     @cached_property
+    def _headlined(self) -> set[Company]:
+        return {mention.company for mention in self._within(Span(0, len(self._text.partition("\n")[0])))}
+
+    @cached_property
     def _topic(self) -> Company | None:
         """The company that the headline opens with, else the vendor's one ticker if the article names no other."""
-        if self._subjects and not self._text[: self._subjects[0][0].start].strip():
-            return self._subjects[0][1]
+        if self._subjects and self._subjects[0][0].start == 0:
+            before = _CAPITALISED.findall(self._text, 0, self._mentions[0].span.start)
+            return self._subjects[0][1] if all(word.casefold() in self._ordinary_words for word in before) else None
         return self._tagged if all(mention.company == self._tagged for mention in self._mentions) else None
 
     def _leads(self, mention: Mention, clause: Span, *, anywhere: bool = False) -> bool:
@@ -111,7 +125,7 @@ class Linker:
         )
         if shares_it or self._is_bystander(mention) or MARKET_WIDE.intersection(self._words(before)):
             return False
-        return anywhere or (self._opens(mention, clause) and not self._has_stranger(before))
+        return (anywhere or self._opens(mention, clause)) and not self._has_stranger(before)
 
     def _opens(self, mention: Mention, clause: Span) -> bool:
         before = Span(clause.start, mention.span.start)
@@ -125,10 +139,10 @@ class Linker:
 
     def _has_stranger(self, span: Span) -> bool:
         """Whether a name that is no known company acts or owns something here: "Puma warned", "China's sales"."""
-        known = self._within(span)
         return any(
-            not any(mention.span.touches(Span(*name.span())) for mention in known)
+            not any(mention.span.touches(Span(*name.span())) for mention in self._within(span))
             and name[0].casefold() not in self._ordinary_words
+            and not (name[0].casefold() in COUNTRIES and self._within(Span(name.end(), name.end() + 4)))
             for name in _CLAIMS_THE_EFFECT.finditer(self._text, *span)
         )
 

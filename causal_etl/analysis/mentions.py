@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from causal_etl.analysis.companies import Company, CompanyList, plain_ticker
 from causal_etl.analysis.company_names import may_be_same, name_key, name_words, without_possessive
-from causal_etl.analysis.vocabulary import EVERYDAY, LEGAL_FORMS, OPENERS, TITLES, TRADES
+from causal_etl.analysis.vocabulary import COUNTRIES, EVERYDAY, LEGAL_FORMS, OPENERS, TITLES, TRADES
 from causal_models.spans import Span
 
 _WORD = r"(?:[A-ZÀ-Þ]|\d[A-Z]|[ei][A-Z])(?:[\w&]|[-.'’](?=\w))*+(?:(?<=\b[A-Z])\.)?"
@@ -23,6 +23,7 @@ _CODE = re.compile(
 _US_EXCHANGE = re.compile(r"(?:nyse|nasdaq|amex|otc|cboe|bats)(?!.*(?:stockholm|helsinki|copenhagen|euronext))", re.I)
 _FOREIGN_EXCHANGE = re.compile(r"[A-Z][A-Z .-]{1,7}$|Euronext|Nasdaq|Xetra")
 _US_MARKETS = {"N", "O", "OQ", "A", "K", "P", "PK", "OB"}
+_ORIGIN = re.compile(r"-(?:based|listed|owned|controlled|backed)\b")
 _CUE_BEFORE = re.compile(r"(?:shares|stock|sales|revenue|profits?|earnings) (?:of|in|at) $", re.I)
 _CUE_AFTER = re.compile(
     r"['’]| (?:shares?|stock|sales|revenue|profits?|earnings|margins?|results|ceo|q\d|said|says|"
@@ -83,11 +84,17 @@ def _pieces(text: str, run: Span) -> list[Span]:
 
 
 def _ends_name(word: str) -> bool:
-    return word.endswith(("'s", "’s", "-based", "-listed", "-owned", "u.s.")) or word in LEGAL_FORMS
+    return word.endswith(("'s", "’s", "u.s.")) or word in LEGAL_FORMS or bool(_ORIGIN.search(word))
 
 
 def _has_legal_form(name: str) -> bool:
     return " " in name and name.split()[-1].casefold().replace(".", "") in LEGAL_FORMS
+
+
+def _opens_with_origin(name: str) -> bool:
+    """As "Germany's Lufthansa" and "Seattle-based Boeing" do."""
+    first = name.split()[0].casefold()
+    return bool(_ORIGIN.search(name)) or (first != without_possessive(first) and without_possessive(first) in COUNTRIES)
 
 
 def _reads_as_company(text: str, piece: Span) -> bool:
@@ -103,7 +110,7 @@ def _introductions(
         end = max(piece.end for piece in pieces)
         names = [without_possessive(piece.of(text)) for piece in pieces if piece.end == end]
         names = [name for name in names if name.split()[0].casefold() not in OPENERS - {"on"} or companies.named(name)]
-        names = [name for name in names if not re.search(r"['’]s .* .* |-(?:based|listed|owned) ", name)] or names
+        names = [name for name in names if not _opens_with_origin(name)] or names
         if not names:
             continue
         name = next((name for name in names if companies.named(name)), names[0])

@@ -15,29 +15,34 @@ TRADES = _words("""
     technology therapeutics wholesale
 """)
 
+COUNTRIES = _words("""
+    america argentina australia austria belgium brazil britain canada chile china denmark europe finland france germany
+    india indonesia ireland israel italy japan korea malaysia mexico norway poland portugal russia singapore spain
+    sweden switzerland taiwan thailand turkey uk
+""")
+
 # Alone, these are not a company, though a listed one bears the name or begins with it.
-EVERYDAY = _words("""
-    acreage advanced advent agile air alarm align alliance allied america american applied arch arena array arrival
-    asia asian assure atlantic australia australian avenue aware ball bandwidth bank banner beam berkeley best better
-    beyond big bill black blue boston britain british california canada canadian capital cargo cars catalyst central
-    century charge chart china chinese citizens city coffee cohen consolidated consumer context continental cool cooper
-    core crane credit crown crypto dave design designer deutsche digital dollar dow dr driven east eastern electric
-    elite employers energy equitable euro europe european exact express extreme fate federal financial first flex
-    forward fossil france freedom freight french friedman frontier gain gambling general german germany global gold
-    golden graham great green greenland hawaiian health highway home hub hudson india indian innovation insight inter
-    international japan japanese jd joint lee lithium london marcus market match miller minerals monday montana morgan
-    msci myers nasdaq national new news next nice north northern oil on outlook oxford pacific paid patrick phoenix plus
-    pool popular post powell power premier priority progress public quantum reading real relief ross royal rush
-    scientific sea security silicon silver solar sound south southern standard star state steel summit swiss team
-    technical texas tim trade trump uk union unit united universal us wall washington west western white williams world
-    yellow york
+EVERYDAY = COUNTRIES | _words("""
+    acreage advanced advent agile air alarm align alliance allied american applied arch arena array arrival asia asian
+    assure atlantic australian avenue aware ball bandwidth bank banner beam berkeley best better beyond big bill black
+    blue boston british california canadian capital cargo cars catalyst central century charge chart chinese citizens
+    city coffee cohen consolidated consumer context continental cool cooper core crane credit crown crypto dave design
+    designer deutsche digital dollar dow dr driven east eastern electric elite employers energy equitable euro european
+    exact express extreme fate federal financial first flex forward fossil freedom freight french friedman frontier gain
+    gambling general german global gold golden graham great green greenland hawaiian health highway home hub hudson
+    indian innovation insight inter international japanese jd joint lee lithium london marcus market match miller
+    minerals monday montana morgan msci myers nasdaq national new news next nice north northern oil on outlook oxford
+    pacific paid patrick phoenix plus pool popular post powell power premier priority progress public quantum reading
+    real relief ross royal rush scientific sea security silicon silver solar sound south southern standard star state
+    steel summit swiss team technical texas tim trade trump union unit united universal us wall washington west western
+    white williams world yellow york
 """)
 
 # Capitalised because they open a sentence or describe a company, and no part of its name.
 OPENERS = _words("""
-    a after also although among an analysts and as at automaker both but by carmaker chipmaker corrected despite
-    drugmaker even exclusive for from however if in it its last lender like meanwhile of on refile retailer rival rivals
-    shares since so still stock that the this though to today update when while why with yesterday yet
+    a after also although among an analysis analysts and as at automaker both but by carmaker chipmaker corrected
+    despite drugmaker even exclusive for from however if in it its last lender like meanwhile of on refile retailer
+    rival rivals shares since so still stock that the this though to today update when while why with yesterday yet
     monday tuesday wednesday thursday friday saturday sunday
 """)
 
