@@ -17,13 +17,14 @@ from causal_models.scores import (
     log_softmax,
     sigmoid,
 )
-from causal_models.segmenting import words
+from causal_models.segmenting import sentences, words
 from causal_models.spans import Span
 from causal_models.viterbi import Role, best_pair
 
 _FAINTEST_ANCHOR = -2.5  # a logit
 _SIGNAL_IN_SPAN = -3.0  # allowed, for relations with no signal, but only on good evidence
 _TAG_WEIGHT = 0.25  # tags add up over a span's many words, and would drown its two ends
+_CROSSING_SENTENCES = 10.0
 _EDGE_MARKS = frozenset(",;:-–—.")
 
 
@@ -72,14 +73,17 @@ def _attributes(logits: Floats) -> dict[str, Any]:
 def decode_quantified(text: str, scores: QuantifiedScores[Floats], least_score: float = 0.0) -> list[Link]:
     """A link for each slot that is likely enough, in slot order."""
     units = words(text)
+    starts = {sentence.start for sentence in sentences(text)}
+    # Paid on a sentence's first word by any span that holds it, and given back to the span that starts there.
+    toll = _CROSSING_SENTENCES * np.array([unit.start in starts for unit in units], dtype=np.float32)
     links = []
     for score, tags, bounds in zip(sigmoid(scores.present), scores.tags, scores.bounds, strict=True):
         if score < least_score or len(units) < 2:
             continue
         outside, begin_cause, in_cause, begin_effect, in_effect = _TAG_WEIGHT * log_softmax(tags).T
         pair = best_pair(
-            Role(bounds[0] + begin_cause - in_cause, bounds[1], in_cause - outside),
-            Role(bounds[2] + begin_effect - in_effect, bounds[3], in_effect - outside),
+            Role(bounds[0] + begin_cause - in_cause + toll, bounds[1], in_cause - outside - toll),
+            Role(bounds[2] + begin_effect - in_effect + toll, bounds[3], in_effect - outside - toll),
         )
         cause, effect = (units[span[0]].joined(units[span[-1]]) for span in pair)
         links.append(Link(cause, effect, score=float(score)))

@@ -7,7 +7,7 @@ from causal_models.checksums import sha256
 from causal_models.errors import ModelError
 from causal_models.manifest import Manifest
 
-SHIPPED = ("fast", "ensemble")
+SHIPPED = ("fast",)
 MANIFEST = "manifest.json"
 
 _WEIGHTS = Path(__file__).with_name("weights")
@@ -35,7 +35,7 @@ def locate(model: str | Path) -> ModelFolder:
         manifest = Manifest.from_json((path / MANIFEST).read_text("utf-8"))
     except OSError as error:
         raise ModelError(
-            f"There is no model '{model}'. Give {', '.join(SHIPPED)} or a folder with a {MANIFEST}."
+            f"There is no model '{model}'. Give {' or '.join(SHIPPED)}, or a folder made by `causal-etl train`."
         ) from error
     except (ValueError, KeyError, TypeError) as error:
         raise ModelError(f"{path / MANIFEST} cannot be read: {error}.") from error

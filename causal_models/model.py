@@ -15,7 +15,7 @@ from causal_models.relations import KINDS, Candidate, Kind, Relation
 from causal_models.rules import apply_rules
 from causal_models.scorer import Scorer, has_torch, require_torch
 from causal_models.scores import SCHEMES, sigmoid
-from causal_models.segmenting import sentences, window
+from causal_models.segmenting import has_figure, sentences, window
 from causal_models.spans import Span
 
 Result = TypeVar("Result")
@@ -69,7 +69,7 @@ class Model:
         found: list[list[tuple[Kind, Link]]] = [[] for _ in texts]
         for kind in KINDS:
             places: list[tuple[int, Span, Span]] = [
-                (row, spans[index], spans[index] if kind == "stated" else window(spans, index))
+                (row, spans[index], spans[index] if kind == "stated" else window(texts[row], spans, index))
                 for row, spans in enumerate(split)
                 for wanted, index in candidates[row]
                 if wanted == kind
@@ -85,8 +85,9 @@ class Model:
         return _once_each(self._stated if kind == "stated" else self._quantified, passages)
 
     def _kinds(self, passages: Sequence[str]) -> Iterator[list[Kind]]:
-        for scores in sigmoid(self.scorer.gate(passages)).tolist():
-            yield [kind for kind in KINDS if scores[SCHEMES.index(kind)] >= self.decisions.gates.get(kind, 0)]
+        for text, scores in zip(passages, sigmoid(self.scorer.gate(passages)).tolist(), strict=True):
+            possible: Sequence[Kind] = KINDS if has_figure(text) else ["stated"]
+            yield [kind for kind in possible if scores[SCHEMES.index(kind)] >= self.decisions.gates.get(kind, 0)]
 
     def _stated(self, passages: Sequence[str]) -> Iterator[list[Link]]:
         for text, scores in zip(passages, self.scorer.stated(passages), strict=True):
@@ -95,7 +96,8 @@ class Model:
     def _quantified(self, passages: Sequence[str]) -> Iterator[list[Link]]:
         for text, scores in zip(passages, self.scorer.quantified(passages), strict=True):
             links = decode_quantified(text, scores, self.decisions.threshold("quantified"))
-            yield apply_rules(text, distinct(text, links), self.decisions.rules)
+            links = apply_rules(text, distinct(text, links), self.decisions.rules)
+            yield [link for link in links if has_figure(link.effect.of(text))]
 
 
 def _once_each(work: Callable[[Sequence[str]], Iterable[Result]], passages: Iterable[str]) -> dict[str, Result]:

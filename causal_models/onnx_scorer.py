@@ -32,7 +32,12 @@ class OnnxScorer:
         self._threads = threads
         self._tokenizer = whole_passages(Tokenizer.from_file(str(path / TOKENIZER)))
         self._graphs = {
-            name: onnxruntime.InferenceSession(path / f"{name}.onnx", options, providers=["CPUExecutionProvider"])
+            name: onnxruntime.InferenceSession(
+                path / f"{name}.onnx",
+                options,
+                providers=["CPUExecutionProvider"],
+                disabled_optimizers=["SkipLayerNormFusion"],  # slower than the two operators that it replaces
+            )
             for name in GRAPHS
         }
 

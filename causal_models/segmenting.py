@@ -14,6 +14,7 @@ _LAST_WORD = re.compile(r"[\w.&]*$")
 _NEXT_WORDS = re.compile(r"""["'“‘(\[$€£•]*(?P<first>\w+)(?P<dot>\.?)(?:['’]s)?,?\s*(?P<second>\w?)""")
 _INITIALS = re.compile(r"(?:[A-Za-z]{1,2}\.)+[A-Za-z]|[A-Z]")
 _LIST_NUMBER = re.compile(r"\s*(?:(?:item|note|part)\s+)?(?:\d{1,2}[a-c]?|[ivx]{1,4})", re.IGNORECASE)
+_FIGURE = re.compile(r"\d|\b(?:percent|per cent|[mb]illions?|thousands?|doubl|tripl|hal[fv])", re.IGNORECASE)
 
 
 def _any_of(names: str) -> frozenset[str]:
@@ -44,6 +45,11 @@ def words(text: str) -> list[Span]:
     return [Span(*match.span()) for match in _WORD.finditer(text)]
 
 
+def has_figure(text: str) -> bool:
+    """What makes an effect quantified."""
+    return bool(_FIGURE.search(text))
+
+
 def sentences(text: str) -> list[Span]:
     """Every sentence in order. Between them lies only white space, and none is too long for a model."""
     found: list[Span] = []
@@ -56,9 +62,19 @@ def sentences(text: str) -> list[Span]:
     return found
 
 
-def window(spans: Sequence[Span], index: int) -> Span:
-    """A sentence with its two neighbours: the passage in which quantified links are sought."""
-    return spans[max(index - 1, 0)].joined(spans[min(index + 1, len(spans) - 1)])
+def window(text: str, spans: Sequence[Span], index: int) -> Span:
+    """A sentence with its two neighbours: the passage in which quantified links are sought.
+
+    A headline or heading stays apart, since what follows restates it and does not explain it.
+    """
+    if _is_heading(text, spans[index]):
+        return spans[index]
+    prose = [span for span in spans[max(index - 1, 0) : index + 2] if not _is_heading(text, span)]
+    return prose[0].joined(prose[-1])
+
+
+def _is_heading(text: str, sentence: Span) -> bool:
+    return not sentence.of(text).rstrip("\"'”’)]").endswith((".", "?", "!"))
 
 
 def _ends_sentence(text: str, start: int, match: re.Match[str]) -> bool:

@@ -24,7 +24,7 @@ FIELDS = (
 _TABLE_FIELDS = ("cause", "signal", "effect", "modality", "role", "direction", "metric", "drivers", "confidence")
 _CHARACTERS_PER_BATCH = 500_000
 
-model_option = click.option("--model", default="fast", show_default=True, help="fast, ensemble or a model folder.")
+model_option = click.option("--model", default="fast", show_default=True, help="fast, or a model folder.")
 
 
 @click.command()

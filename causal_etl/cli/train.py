@@ -23,19 +23,21 @@ _INPUT = click.Path(exists=True, path_type=Path)
 @click.option("--output", required=True, type=_FOLDER, help="A new folder for the model.")
 @click.option("--checkpoints", type=_FOLDER, help="Where progress is kept.  [default: CAUSAL_ETL_HOME/checkpoints]")
 @click.option("--labels", multiple=True, type=_INPUT, help="Your own labelled sentences, as JSON Lines.")
-@click.option("--teacher", default="ensemble", show_default=True, help="The model that `fast` is distilled from.")
+@click.option("--teacher", help="A model, such as an ensemble, to distil `fast` from after its labels.")
 @click.option("--unlabelled", multiple=True, type=_INPUT, help="Files or folders of text for the teacher to label.")
 def train(
     recipe: str,
     output: Path,
     checkpoints: Path | None,
     labels: tuple[Path, ...],
-    teacher: str,
+    teacher: str | None,
     unlabelled: tuple[Path, ...],
 ) -> None:
     """Train a model from a RECIPE. If it is stopped, the same command carries on from its last checkpoint."""
     from causal_models.scorer import require_torch
 
+    if (teacher and recipe != "fast") or (unlabelled and not teacher):
+        raise UserError("--teacher goes with the recipe `fast`, and --unlabelled goes with --teacher.")
     require_torch("Training")
     if (output / "manifest.json").exists() and causal_models.locate(output).manifest.metrics:
         raise UserError(f"{output} already holds a finished model. Pick another folder.")
@@ -53,7 +55,7 @@ def train(
             return
         case "fast":
             texts = [document.text for document in documents_in(unlabelled, ReadOptions())]
-            folder = cookbook.train_fast(run, output, causal_models.load(teacher).scorer, texts)
+            folder = cookbook.train_fast(run, output, causal_models.load(teacher).scorer if teacher else None, texts)
         case "ensemble":
             folder = cookbook.train_ensemble(run, output)
         case "davletov":

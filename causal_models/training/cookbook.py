@@ -5,13 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from causal_models.folder import ModelFolder
-from causal_models.network import Network
 from causal_models.scorer import Scorer
 from causal_models.storage import save_networks
 from causal_models.training.recipes import DISTILLING
 from causal_models.training.runs import Run
 
-ENSEMBLE = ("classifier", "roberta", "albert", "distilroberta")
+ENSEMBLE = ("classifier", "roberta", "albert", "modernbert")
 DAVLETOV = ("davletov-albert", "davletov-albert-counting", "davletov-xlnet")
 
 
@@ -19,14 +18,12 @@ def train_ensemble(run: Run, output: Path) -> ModelFolder:
     return run.finish(save_networks(output, "ensemble", {name: run.network(name) for name in ENSEMBLE}))
 
 
-def train_fast(run: Run, output: Path, teacher: Scorer, unlabelled: Sequence[str] = ()) -> ModelFolder:
-    student = distil(run, run.network("small"), teacher, unlabelled)
+def train_fast(run: Run, output: Path, teacher: Scorer | None = None, unlabelled: Sequence[str] = ()) -> ModelFolder:
+    student = run.network("small")
+    if teacher:
+        run.teach(teacher, student, unlabelled)
+        run.train("distilled", student, [DISTILLING])
     return run.finish(save_networks(output, "fast", {"small": student}))
-
-
-def distil(run: Run, student: Network, teacher: Scorer, unlabelled: Sequence[str] = ()) -> Network:
-    run.teach(teacher, student, unlabelled)
-    return run.train("distilled", student, [DISTILLING])
 
 
 def train_patel(run: Run, output: Path, recipe: str) -> ModelFolder:

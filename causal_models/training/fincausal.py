@@ -7,7 +7,7 @@ from functools import cache
 from typing import Literal, NamedTuple
 
 from causal_models.links import Link
-from causal_models.segmenting import sentences, window
+from causal_models.segmenting import has_figure, sentences, window
 from causal_models.spans import Span
 from causal_models.training.corpora import PINNED, corpus_file, read_rows
 from causal_models.training.examples import Example, fingerprint
@@ -139,7 +139,7 @@ def pipeline_examples(split: Split) -> tuple[list[Example], list[Example]]:
     for article in articles(split):
         spans = sentences(article.text)
         for index, sentence in enumerate(spans):
-            around = window(spans, index)
+            around = window(article.text, spans, index)
             if any(map(around.touches, article.unlabelled)):
                 continue
             holds_effect = any(sentence.touches(label.effect) for label in article.labels)
@@ -149,6 +149,6 @@ def pipeline_examples(split: Split) -> tuple[list[Example], list[Example]]:
                 label.shifted(-around.start) for label in article.labels if all(map(around.contains, label.spans))
             )
             # The classifier sends on sentences with figures, so only those make telling negatives.
-            if holds_effect or (not inside and re.search(r"\d", text)):
+            if holds_effect or (not inside and has_figure(text)):
                 windows[around.of(article.text)] = Example(text=around.of(article.text), quantified=inside)
     return list(single.values()), list(windows.values())

@@ -20,7 +20,8 @@ from causal_models.training.targets import LIKELY, Targets
 
 _ANCHOR_WEIGHT = 1.5
 _POINTER_WEIGHT = 0.35
-_ATTRIBUTE_WEIGHT = 0.4
+_ATTRIBUTE_WEIGHT = 0.9
+_QUANTIFIED_SPAN_WEIGHT = 2.0
 
 
 def task_loss(network: Network, batch: Batch, targets: Sequence[Targets]) -> Tensor:
@@ -69,7 +70,7 @@ def _quantified_loss(scores: QuantifiedScores[Tensor], targets: QuantifiedScores
     length = tags.shape[1]
     mistagged = _categorical(scores.tags[:, :length], tags).mean(-1)
     misplaced = _categorical(scores.bounds[:, :, :length], bounds).mean(-1)
-    return _binary(scores.present, present) + present @ (2 * mistagged + misplaced)
+    return _binary(scores.present, present) + _QUANTIFIED_SPAN_WEIGHT * present @ (2 * mistagged + misplaced)
 
 
 def _binary(logits: Tensor, probabilities: Tensor) -> Tensor:

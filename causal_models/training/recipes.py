@@ -28,12 +28,13 @@ _CLASSIFYING = {
     "sentences": Share(0.4, 0.04),
 }
 _EVERY_HEAD = _TAGGING | {"sentences": Share(0.5, 0.04), "cnc": Share(0.15, 0.15)}
+_MORE_SPANS = {"passages": Share(1.3, 0.04), "windows": Share(0.35, 0.07), "cnc": Share(0.3, 0.3)}
 
 DISTILLING = Phase(mix=_EVERY_HEAD | {"taught": Share(0.7, 0.3)}, epochs=3, rate=1e-4, head_rate=5e-4)
 
 
 def _adapted_tagger(base: str, rank: int, rate: float) -> NetworkRecipe:
-    return NetworkRecipe(Architecture(base=base, lora_rank=rank), (Phase(mix=_TAGGING, epochs=3, rate=rate),))
+    return NetworkRecipe(Architecture(base=base, lora_rank=rank), (Phase(mix=_TAGGING, epochs=4, rate=rate),))
 
 
 def _patel(*phases: Phase) -> NetworkRecipe:
@@ -64,9 +65,10 @@ NETWORKS = {
     ),
     "roberta": _adapted_tagger(ROBERTA, rank=16, rate=6e-4),
     "albert": _adapted_tagger("albert/albert-base-v2", rank=64, rate=3e-4),
-    "distilroberta": _adapted_tagger("distilbert/distilroberta-base", rank=16, rate=8e-4),
+    "modernbert": _adapted_tagger("answerdotai/ModernBERT-base", rank=8, rate=6e-4),
     "small": NetworkRecipe(
-        Architecture(base="intfloat/e5-small-v2", gate_layer=3), (Phase(mix=_EVERY_HEAD, epochs=4, rate=1.5e-4),)
+        Architecture(base="intfloat/e5-small-v2", gate_layer=3),
+        (Phase(mix=_EVERY_HEAD, epochs=4, rate=1.5e-4), Phase(mix=_EVERY_HEAD | _MORE_SPANS, epochs=4, rate=1.3e-4)),
     ),
     "patel-plain": _patel(_PATEL_TUNING),
     "patel-frozen": _patel(_PATEL_SUPCON, replace(_PATEL_TUNING, frozen_encoder=True, head_rate=1e-3)),

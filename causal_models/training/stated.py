@@ -28,7 +28,9 @@ def stated_examples(split: Split) -> list[Example]:
         row = json.loads(line)
         found[row["split"]].append(_example(row, texts[row["file"], row["index"]][row["start"] : row["end"]]))
     held_out = {fingerprint(example.text) for example in found["dev"]}
-    found["train"] = [one for one in found["train"] if fingerprint(one.text) not in held_out and not leaks_dev(one.text)]
+    found["train"] = [
+        one for one in found["train"] if fingerprint(one.text) not in held_out and not leaks_dev(one.text)
+    ]
     return found[split]
 
 

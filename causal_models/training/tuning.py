@@ -26,7 +26,9 @@ from causal_models.training.stated import stated_examples
 _MOST_LOST_AT_GATE = 0.025
 _LOOSEST_GATE: dict[Kind, float] = {"stated": 0.0, "quantified": 0.1}
 # Dev is small, so the grid is coarse. It starts where a row is about as likely right as wrong.
-_THRESHOLDS = (0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
+_THRESHOLDS = (0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99)
+# A quantified row mostly adds to stated ones, and a wrong one misleads, so there a miss counts for less.
+_COST_OF_A_MISS: dict[Kind, float] = {"stated": 1.0, "quantified": 0.25}
 
 logger = logging.getLogger(__name__)
 
@@ -41,7 +43,7 @@ def choose_decisions(model: Model) -> Decisions:
     )
     for kind, examples in dev.items():
         answers = pipeline_answers(loose, kind, examples)
-        threshold = max(_THRESHOLDS, key=lambda least: _f1_above(least, answers))
+        threshold = max(_THRESHOLDS, key=lambda least: _score_above(least, answers, _COST_OF_A_MISS[kind]))
         answers = [
             one._replace(predicted=[link for link in one.predicted if link.score >= threshold]) for one in answers
         ]
@@ -72,9 +74,10 @@ def _passage_threshold(model: Model) -> float:
     return max(_THRESHOLDS, key=lambda least: MEASURES["weighted_f1"](*outcomes(truth, scores >= least).sum(0)))
 
 
-def _f1_above(threshold: float, answers: Sequence[Answer]) -> float:
+def _score_above(threshold: float, answers: Sequence[Answer], cost_of_a_miss: float) -> float:
     kept = [right for answer in answers for score, right in answer.verdicts() if score >= threshold]
-    return f1(sum(kept), len(kept) - sum(kept), sum(len(answer.labelled) for answer in answers) - sum(kept))
+    misses = sum(len(answer.labelled) for answer in answers) - sum(kept)
+    return f1(sum(kept), len(kept) - sum(kept), cost_of_a_miss * misses)
 
 
 def _gate(model: Model, kind: Kind, answers: Sequence[Answer]) -> float:

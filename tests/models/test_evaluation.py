@@ -25,7 +25,9 @@ def test_calibration_error():
 
 def test_a_label_is_matched_only_once_and_not_backwards():
     label = Link(Span(0, 3), Span(4, 7))
-    report = relation_report([Answer("a b c d", [label], [Link(Span(0, 1), Span(4, 7)), label, Link(*label.spans[::-1])])])
+    report = relation_report(
+        [Answer("a b c d", [label], [Link(Span(0, 1), Span(4, 7)), label, Link(*label.spans[::-1])])]
+    )
     assert (report["precision"], report["recall"], report["exact_f1"]) == (33.33, 100, 50)
 
 

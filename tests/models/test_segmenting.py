@@ -41,7 +41,7 @@ def test_lines(text, expected):
 
 
 @settings(derandomize=True, max_examples=200)
-@given(st.lists(st.sampled_from([*"aZé1.?,;\"( \n", "Inc.", "The ", "word " * 90, "-" * 200])).map("".join))
+@given(st.lists(st.sampled_from([*'aZé1.?,;"( \n', "Inc.", "The ", "word " * 90, "-" * 200])).map("".join))
 def test_no_text_is_lost_and_every_sentence_fits_a_model(text):
     pieces = [span.of(text) for span in sentences(text)]
     assert "".join("".join(pieces).split()) == "".join(text.split())

@@ -54,7 +54,9 @@ def test_the_last_sentence_of_a_300_page_filing_is_read(fast):
 
 def test_a_cause_after_more_tokens_than_the_encoder_takes_is_read(fast):
     codes = " ".join(f"x{number}q7zk9w{number}vj3" for number in range(100))
-    assert "demand weakened" in [one.cause for one in fast.extract([f"{codes}, sales fell because demand weakened."])[0]]
+    assert "demand weakened" in [
+        one.cause for one in fast.extract([f"{codes}, sales fell because demand weakened."])[0]
+    ]
 
 
 @settings(derandomize=True, max_examples=40, deadline=None)
@@ -79,7 +81,7 @@ def test_a_corrupt_file_is_refused(tmp_path):
         causal_models.load(copy)
 
 
-def test_both_models_fit_in_55_mb():
+def test_the_shipped_models_fit_in_55_mb():
     assert sum(file.stat().st_size for name in SHIPPED for file in causal_models.locate(name).path.iterdir()) <= 55e6
 
 

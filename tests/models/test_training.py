@@ -64,7 +64,9 @@ def test_a_resumed_run_ends_where_an_unbroken_one_does(tiny_base, tmp_path, monk
 
     def train(folder):
         torch.manual_seed(0)
-        return Run(tmp_path / folder, datasets=DATA).train("toy", Network.from_base(architecture), [replace(PHASE, epochs=6)])
+        return Run(tmp_path / folder, datasets=DATA).train(
+            "toy", Network.from_base(architecture), [replace(PHASE, epochs=6)]
+        )
 
     def dies_once(*arguments):
         steps.append(None)
