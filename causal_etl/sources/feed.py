@@ -15,13 +15,13 @@ from urllib.parse import quote
 import httpx
 from pydantic import model_validator
 
-from causal_etl.raw_store import digest_of
 from causal_etl.readers.formats import is_feed, read
 from causal_etl.sources.articles import article_items
 from causal_etl.sources.base import Context, Item, Source, SourceError
 from causal_etl.sources.connections import find_connection
 from causal_etl.sources.web import MB, USER_AGENT, Web
 from causal_etl.sources.web_settings import HeaderText, SiteUrl
+from causal_models.checksums import sha256
 
 FEED_LIMIT = 50 * MB
 PASSWORD = "{password}"
@@ -53,7 +53,7 @@ class FeedSource(Source):
             response = self._download(body, conditions)
             if response.status_code == httpx.codes.NOT_MODIFIED:
                 return
-            fingerprint = json.dumps([_conditions(response), digest_of(body)])
+            fingerprint = json.dumps([_conditions(response), sha256(body)])
             feed = Item(key=self.url, fingerprint=fingerprint, name=self.url, fetch=partial(_copy, body))
             if self.articles:
                 entries = list(read(body, name=self.url, options=self.read))
