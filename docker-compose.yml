@@ -150,15 +150,13 @@ services:
     <<: *airflow
     profiles: [gpu]
     restart: "no"
-    build: &torch-image
-      context: .
-      args: { EXTRAS: --extra torch }
-    command: causal-etl setup --first-model ensemble
+    command: causal-etl setup --model /opt/ensemble
+    volumes: ["${ENSEMBLE:-./ensemble}:/opt/ensemble:ro"] # from `causal-etl train ensemble --output ensemble`
 
   gpu-model-worker:
     <<: *worker
     profiles: [gpu]
-    build: *torch-image
+    build: { context: ., args: { EXTRAS: --extra torch } }
     command: airflow celery worker --queues gpu --concurrency 3
     volumes: [encoders:/home/airflow/.cache]
     depends_on:

@@ -36,6 +36,16 @@ def registry() -> str:
     return _location("REGISTRY") or str(home() / "models")
 
 
+def labels() -> str:
+    """A folder or an s3:// URL, with the user's own labelled sentences for retraining."""
+    return _location("LABELS") or str(home() / "labels")
+
+
+def syllabus() -> str:
+    """The `Syllabus` that retraining follows, as `module:name`."""
+    return _variable("SYLLABUS") or "causal_models.training.syllabus:STANDARD"
+
+
 def data_docs() -> str:
     """A folder or an s3:// URL, for each run's validation report."""
     return _location("DATA_DOCS") or str(home() / "data-docs")

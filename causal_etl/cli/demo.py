@@ -42,7 +42,7 @@ _NEXT_STEPS = {
 
 
 @click.command()
-@click.option("--model", default="fast", show_default=True, help="fast, ensemble, or a model's folder.")
+@click.option("--model", default="fast", show_default=True, help="A shipped model, or a folder made by `train`.")
 def demo(model: str) -> None:
     """Run the pipeline over a week of invented news, and show what it finds.
 

@@ -1,18 +1,17 @@
 """`causal-etl setup`: prepare an Airflow deployment for the DAGs."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
 import click
-
-from causal_models.folder import SHIPPED
 
 
 @click.command()
 @click.option("--install-files", is_flag=True, help="Copy the DAGs and the plugin into Airflow's folders.")
 @click.option("--create-buckets", is_flag=True, help="Create the S3 buckets of the stores, if they are missing.")
 @click.option("--migrate-airflow", is_flag=True, help="First create or upgrade Airflow's own database.")
-@click.option("--first-model", type=click.Choice(SHIPPED), help="Activate this model, unless it was active before.")
-def setup(install_files: bool, create_buckets: bool, migrate_airflow: bool, first_model: str | None) -> None:
+@click.option("--model", type=click.Path(path_type=Path), help="Add and promote this model folder, if it is new.")
+def setup(install_files: bool, create_buckets: bool, migrate_airflow: bool, model: Path | None) -> None:
     """Prepare your own Airflow: migrate the warehouse, and create the pools and the Analyst role.
 
     Run it where Airflow runs, and again after each upgrade. With the FAB auth manager, it also creates the accounts
@@ -26,15 +25,15 @@ def setup(install_files: bool, create_buckets: bool, migrate_airflow: bool, firs
         from causal_etl.local.warehouse import prepare
         from causal_etl.pipeline.worker import warehouse
 
+        if create_buckets:
+            _report(steps.create_buckets())
         with warehouse() as engine:
             prepare(engine)
             _report([f"Warehouse {engine.url.database} on {engine.url.host}"])
-            if first_model:
-                _report(steps.activate_once(engine, first_model))
+            if model:
+                _report(steps.promote_once(engine, model))
         _report(steps.create_pools())
         _report(accounts.create_accounts())
-        if create_buckets:
-            _report(steps.create_buckets())
         if install_files:
             _report(steps.install_files())
 

@@ -6,12 +6,12 @@ from pathlib import Path
 
 from airflow.configuration import conf
 from airflow.models.pool import Pool
-from sqlalchemy import Engine, text
+from sqlalchemy import Engine
 
 from causal_etl import settings
 from causal_etl.pipeline.names import GPU_POOL, TRAINING_POOL
+from causal_etl.registry import catalogue
 from causal_etl.sources.bucket import Bucket
-from causal_etl.warehouse import models
 from causal_models import locate
 
 POOLS = {
@@ -58,13 +58,10 @@ def create_buckets() -> Iterator[str]:
         yield f"Bucket {name}"
 
 
-def activate_once(engine: Engine, name: str) -> Iterator[str]:
-    """Activate a shipped model unless it has had its turn, so that a restart undoes no promotion or rollback."""
-    was_active = text(
-        "SELECT FROM causal.activations JOIN causal.models ON version = model_version WHERE location = :name"
-    )
+def promote_once(engine: Engine, path: Path) -> Iterator[str]:
+    """Promote a model that the registry has never seen. So a restart undoes no later promotion or rollback."""
+    folder = locate(path)
     with engine.begin() as connection:
-        if not connection.execute(was_active, {"name": name}).rowcount:
-            models.activate(connection, locate(name), location=name, reason="set-up")
-        version = models.ensure_active(connection).version
-    yield f"Active model {version}"
+        if folder.version not in {model.version for model in catalogue.listing(connection)}:
+            catalogue.promote(connection, catalogue.add(connection, folder), reason="set-up")
+    yield f"Model {folder.version}"

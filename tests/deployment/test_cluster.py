@@ -20,6 +20,7 @@ from causal_etl.local.ports import LOOPBACK, free_port
 from causal_etl.local.postgres import Postgres
 from causal_etl.local.processes import child
 from causal_etl.warehouse.database import connect
+from tests.models.conftest import tiny_base  # noqa: F401  (a fixture)
 
 PATIENCE_SECONDS = 900
 
@@ -37,6 +38,7 @@ class Cluster:
             "http://api-server:8080": self.url,
             "/opt/causal-etl": str(root),
             "/etc/causal-etl": str(root / "docker"),
+            "/opt/ensemble": str(folder / "ensemble"),
             "/etc/valkey.conf": str(folder / "valkey.conf"),
         }
         (folder / "valkey.conf").write_text(config["configs"]["valkey"]["content"])
@@ -63,7 +65,7 @@ class Cluster:
         self.running.pop(service)[1].close()
 
     def run(self, service, *command):
-        command = command or self.config["services"][service]["command"]
+        command = command or [*map(self._move, self.config["services"][service]["command"])]
         return subprocess.run(command, env=self.environment(service), stdout=subprocess.PIPE, text=True)
 
     def wait_until(self, condition):
@@ -71,7 +73,7 @@ class Cluster:
         while not condition():
             stopped = [service for service, (process, _) in self.running.items() if process.poll() is not None]
             assert not stopped and time.monotonic() < deadline, f"Stopped: {stopped}. The logs are in {self.folder}."
-            time.sleep(1)
+            time.sleep(2)
 
     def listens(self, service):
         with socket.socket() as client:
@@ -150,16 +152,35 @@ def query(cluster, statement, **parameters):
         return connection.execute(text(statement), parameters).all()
 
 
+def check_rows(cluster, model):
+    """The warehouse holds exactly what the model finds when it runs alone. Gives the documents that it has done."""
+    done = "SELECT extraction_id, text FROM causal.documents JOIN causal.extractions e USING (document_id) "
+    texts = dict(query(cluster, done + "WHERE e.model_version = :version", version=model.version))
+    found = model.tag(list(texts.values()), model.classify(list(texts.values())))
+    expected = [(id_, each.cause, each.effect) for id_, row in zip(texts, found, strict=True) for each in row]
+    loaded = "SELECT extraction_id, cause, effect FROM causal.relations WHERE extraction_id = ANY (:ids)"
+    assert sorted(map(tuple, query(cluster, loaded, ids=list(texts)))) == sorted(expected)
+    return texts
+
+
+def save_untrained_ensemble(base, folder):
+    import torch
+
+    from causal_models.architecture import Architecture
+    from causal_models.network import Network
+    from causal_models.storage import save_networks
+
+    torch.manual_seed(0)
+    networks = {
+        name: Network.from_base(Architecture(base=base, lora_rank=2, tagger=name != "classifier"))
+        for name in ("classifier", "first", "second", "third")
+    }
+    save_networks(folder, "ensemble", networks)
+
+
 def test_two_workers_give_the_rows_that_the_model_gives_alone(cluster):
-    ids, texts = zip(*query(cluster, "SELECT document_id, text FROM causal.documents"), strict=True)
-    model = causal_models.load("fast")
-    found = model.tag(texts, model.classify(texts))
-    expected = [(id_, each.cause, each.effect) for id_, row in zip(ids, found, strict=True) for each in row]
-    loaded = query(
-        cluster, "SELECT document_id, cause, effect FROM causal.relations JOIN causal.extractions USING (extraction_id)"
-    )
-    assert len(ids) > 30
-    assert sorted(loaded) == sorted(expected)
+    assert len(check_rows(cluster, causal_models.load("fast"))) == 38
+    assert len(query(cluster, "SELECT FROM causal.cause_effects")) > 30
 
 
 def test_each_worker_served_its_own_queue_and_kept_no_data(cluster):
@@ -174,7 +195,8 @@ def test_the_store_refuses_anonymous_requests(cluster):
     assert httpx.get(url, trust_env=False).status_code == 403
 
 
-def test_the_gpu_profile_runs_the_ensemble_on_a_worker_of_its_own(cluster):
+def test_the_gpu_profile_runs_an_ensemble_from_the_registry(cluster, tiny_base):  # noqa: F811
+    save_untrained_ensemble(tiny_base("bert"), cluster.folder / "ensemble")
     cluster.stop("cpu-model-worker")
     assert "No worker serves gpu" in cluster.run("worker", "causal-etl", "preflight").stdout
     cluster.start_worker("gpu-model-worker")
@@ -184,6 +206,5 @@ def test_the_gpu_profile_runs_the_ensemble_on_a_worker_of_its_own(cluster):
     cluster.analyst.post("/api/v2/backfills", json=day).raise_for_status()
     wait_for_runs(cluster, 3)
 
-    days = "SELECT DISTINCT published_at::date::text FROM causal.cause_effects WHERE model_version = :version"
-    assert query(cluster, days, version=causal_models.locate("ensemble").version) == [("2026-03-07",)]
+    assert len(check_rows(cluster, causal_models.load(cluster.folder / "ensemble"))) == 2  # that day's
     assert cluster.tasks_run_by("gpu-model-worker") == {"classify", "extract"}
