@@ -1,0 +1,77 @@
+"""The promotion gate: a candidate against its parent, on the same examples."""
+
+from collections.abc import Mapping, Sequence
+from typing import TypedDict
+
+import numpy as np
+
+from causal_models.evaluation.binary import Counts, f1, interval
+from causal_models.evaluation.count_blind import Answer, tally
+from causal_models.evaluation.reports import pipeline_answers
+from causal_models.model import Model
+from causal_models.relations import Kind
+from causal_models.scores import ATTRIBUTES
+from causal_models.training.examples import Example
+
+Tallies = dict[str, Counts]  # by measure: hits, false alarms and misses, in a row for each example
+
+
+class Comparison(TypedDict):
+    measure: str
+    parent: float
+    parent_interval: list[float]
+    candidate: float
+    candidate_interval: list[float]
+    change: float
+    change_interval: list[float]
+    passed: bool
+
+
+def sit(model: Model, examples: Mapping[Kind, Sequence[Example]]) -> Tallies:
+    answers = {kind: pipeline_answers(model, kind, of_kind) for kind, of_kind in examples.items()}
+    by_kind: Tallies = {kind: tally(of_kind) for kind, of_kind in answers.items()}
+    attributes = np.array(list(map(_attributes, answers["stated"])), dtype=float)
+    return {"overall": np.vstack(list(by_kind.values())), **by_kind, "attributes": attributes}
+
+
+def compare(parent: Tallies, candidate: Tallies, *, tolerance: float = 0.0) -> list[Comparison]:
+    """No F1 may fall by more than `tolerance`. Attributes are scored on differing matches, so they fail only when
+    the whole interval of their change is that low."""
+    comparisons = []
+    for measure, before in parent.items():
+        after = candidate[measure]
+        paired = np.hstack([before, after])
+        change, change_interval = _change(*paired.sum(0)), interval(paired, _change)
+        comparisons.append(
+            Comparison(
+                measure=measure,
+                parent=f1(*before.sum(0)),
+                parent_interval=interval(before, f1),
+                candidate=f1(*after.sum(0)),
+                candidate_interval=interval(after, f1),
+                change=change,
+                change_interval=change_interval,
+                passed=(change_interval[1] if measure == "attributes" else change) >= -tolerance,
+            )
+        )
+    return comparisons
+
+
+def _change(*totals: float) -> float:
+    return round(f1(*totals[3:]) - f1(*totals[:3]), 2)
+
+
+def _attributes(answer: Answer) -> tuple[int, int, int]:
+    """Over the (name, value) pairs of matched relations."""
+    hits = false_alarms = misses = 0
+    for label, guess in answer.matches():
+        for name in ATTRIBUTES:
+            if name in label.attributes:
+                wanted, given = (
+                    set(link.attributes[name] if name == "drivers" else [link.attributes[name]])
+                    for link in (label, guess)
+                )
+                hits += len(wanted & given)
+                false_alarms += len(given - wanted)
+                misses += len(wanted - given)
+    return hits, false_alarms, misses

@@ -1,0 +1,97 @@
+"""Trains a finished model's networks further, and makes a new model of them."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, replace
+from itertools import combinations
+from pathlib import Path
+from typing import Any
+
+from torch import Tensor
+
+from causal_models.evaluation.count_blind import relation_report
+from causal_models.evaluation.remembering import Remembering
+from causal_models.evaluation.reports import pipeline_answers
+from causal_models.folder import ModelFolder, seal
+from causal_models.manifest import Manifest
+from causal_models.model import Model
+from causal_models.rules import RULES
+from causal_models.scorer import Scorer
+from causal_models.scores import sigmoid
+from causal_models.storage import open_network, save_networks
+from causal_models.training.examples import Example
+from causal_models.training.phases import Phase
+from causal_models.training.runs import Run
+from causal_models.training.syllabus import USERS, Step, Syllabus
+from causal_models.training.targets import Targets
+
+Weights = dict[str, Tensor]
+
+_WORTH_NEW_RULES = 2.0  # points of F1 and exact F1 together; less is noise on so few articles
+
+
+def is_ensemble(manifest: Manifest) -> bool:
+    return len(manifest.networks) > 1
+
+
+def phase_for(syllabus: Syllabus, model: ModelFolder, step: Step) -> Phase:
+    return (syllabus.ensemble if is_ensemble(model.manifest) else syllabus.fast)[step]
+
+
+class Lessons(Run):
+    """A run over a syllabus's data, the users' labels and, when distilling, a teacher's answers."""
+
+    def __init__(
+        self, checkpoints: Path, syllabus: Syllabus, users: list[Example], taught: Iterable[Targets] = ()
+    ) -> None:
+        super().__init__(checkpoints, datasets={**syllabus.datasets, USERS: lambda: users})
+        self._syllabus = syllabus
+        self._targets["taught"] = list(taught)
+
+    def take(self, step: Step, parent: ModelFolder, member: str, earlier: Weights) -> Weights:
+        """The weights that differ from the parent's after this step, given those that differed before it."""
+        phase = phase_for(self._syllabus, parent, step)
+        network = open_network(parent, member)
+        network.load_state_dict(earlier, strict=False)
+        if step == "tag" and phase.frozen_encoder:
+            # Users label only stated relations, so nothing else need move, and nothing else can get worse.
+            network.requires_grad_(False).stated.requires_grad_(True)
+        self.train(member, network, [phase])
+        return earlier | {name: w.detach().cpu() for name, w in network.named_parameters() if w.requires_grad}
+
+
+def classified(teacher: Scorer, texts: Sequence[str]) -> Iterator[Targets]:
+    """What a retrained classifier has to teach."""
+    return map(Targets, texts, sigmoid(teacher.classes(texts))) if texts else iter(())
+
+
+def save_child(
+    path: Path,
+    parent: ModelFolder,
+    changed: Mapping[str, Weights],
+    *,
+    phases: Mapping[Step, Phase],
+    data: Mapping[str, str],
+) -> ModelFolder:
+    """It keeps its parent's thresholds, since choosing them again would mean looking at the promotion set."""
+    networks = {member: open_network(parent, member) for member in parent.manifest.networks}
+    for member, weights in changed.items():
+        networks[member].load_state_dict(weights, strict=False)
+    saved = save_networks(path, parent.name, networks).manifest
+    recipe: dict[str, Any] = {"parent": parent.version, **{step: asdict(phase) for step, phase in phases.items()}}
+    inherited = {**parent.manifest.data, **data}
+    return seal(path, replace(saved, decisions=parent.manifest.decisions, recipe=recipe, data=inherited))
+
+
+def pick_rules(folder: ModelFolder, articles: Sequence[Example]) -> ModelFolder:
+    """The model with the best span rules for these articles, or with its own if no others are clearly better."""
+    model = Model.open(folder)
+    model = replace(model, scorer=Remembering(model.scorer))
+
+    def merit(rules: list[int]) -> float:
+        trial = replace(model, decisions=replace(model.decisions, rules=rules))
+        report = relation_report(pipeline_answers(trial, "quantified", articles))
+        return float(report["f1"] + report["exact_f1"]) + _WORTH_NEW_RULES * (rules == model.decisions.rules)
+
+    choices = (list(rules) for size in range(len(RULES) + 1) for rules in combinations(RULES, size))
+    decisions = replace(model.decisions, rules=max(choices, key=merit))
+    return seal(folder.path, replace(folder.manifest, decisions=decisions))

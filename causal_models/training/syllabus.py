@@ -1,0 +1,62 @@
+"""How a trained model learns more: short phases that mix users' labels with a replay of what it was trained on."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from causal_models.network import best_device
+from causal_models.scorer import Scorer
+from causal_models.training.datasets import DATASETS
+from causal_models.training.distilling import unlabelled_sentences
+from causal_models.training.examples import Example
+from causal_models.training.held_out import HeldOut, from_dev
+from causal_models.training.phases import Phase, Share
+from causal_models.training.recipes import DISTILLING, NETWORKS
+
+Step = Literal["supcon", "fine_tune", "tag", "distil"]
+
+USERS = "users"  # the data set of feedback and the user's own files
+
+_SENTENCES_TO_TEACH = 4096
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Syllabus:
+    ensemble: Mapping[Step, Phase]
+    fast: Mapping[Step, Phase]
+    datasets: Mapping[str, Callable[[], list[Example]]]
+    unlabelled: Callable[[Scorer], Sequence[str]]  # given the student, the sentences for the teacher to read
+    held_out: Callable[[], HeldOut]
+    trains_ensemble: Callable[[], bool]
+    tolerance: float = 0.0  # F1 points that a candidate may lose and still be promoted
+
+
+def _refresher(phase: Phase, *, replay: float, epochs: int = 2, users: float = 4) -> Phase:
+    """The phase in its own proportions, with `replay` of its data in each epoch, at a fifth of its rates."""
+    mix = {name: Share(share.positives * replay, share.negatives * replay) for name, share in phase.mix.items()}
+    rates = {"rate": phase.rate / 5, "head_rate": phase.head_rate / 5}
+    return replace(phase, mix=mix | {USERS: Share(users, users)}, epochs=epochs, stop_early=False, **rates)
+
+
+_SUPCON, _CLASSIFYING = NETWORKS["classifier"].phases
+_TAGGING = NETWORKS["roberta"].phases[-1]
+_EVERY_HEAD = NETWORKS["small"].phases[-1]
+_STATED_HEAD = replace(_EVERY_HEAD, mix={"stated": _EVERY_HEAD.mix["stated"]}, frozen_encoder=True)
+
+STANDARD = Syllabus(
+    ensemble={
+        "supcon": _refresher(_SUPCON, replay=0.5, epochs=1, users=1),
+        "fine_tune": _refresher(_CLASSIFYING, replay=0.5),
+        "tag": _refresher(_TAGGING, replay=0.5),
+    },
+    fast={
+        "supcon": _refresher(replace(_SUPCON, rate=_EVERY_HEAD.rate / 3), replay=0.1, epochs=1, users=1),
+        "fine_tune": _refresher(_EVERY_HEAD, replay=0.25),  # SupCon has moved the encoder that all the heads share
+        "tag": _refresher(_STATED_HEAD, replay=0.25, epochs=4),
+        "distil": _refresher(DISTILLING, replay=0.5),
+    },
+    datasets=DATASETS,
+    unlabelled=lambda student: unlabelled_sentences((), student, _SENTENCES_TO_TEACH),
+    held_out=from_dev,
+    trains_ensemble=lambda: best_device().type == "cuda",
+)
