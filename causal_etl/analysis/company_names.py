@@ -25,7 +25,7 @@ def name_key(name: str) -> str:
 def short_key(name: str) -> str:
     """The key of the name that headlines use: "Ford" for Ford Motor Co."""
     words = name_words(name)
-    return "".join(words[:-1] if len(words) > 1 and words[-1] in TRADES and len(words[0]) > 3 else words)
+    return "".join(words[:-1] if len(words) == 2 and words[-1] in TRADES and len(words[0]) > 3 else words)
 
 
 def without_possessive(name: str) -> str:

@@ -15,9 +15,9 @@ from causal_models.spans import Span
 _NOT_A_COMPANYS = {"economy", "rates", "market_price"}
 _OPENING_WORDS = 7  # how far into a clause its subject may start
 
-_PRONOUN = re.compile(r"(?:it|its)\b", re.I)
+_PRONOUN = re.compile(r"(?<!making )(?<!makes )(?<!make )(?<!made )its?\b(?!['’])", re.I)  # not "making it hard"
 _REFERS_BACK = re.compile(
-    r"(?:\S+ ){0,5}(?:its|the (?:company|group|firm|retailer|bank|\w*maker)['’]s)\b|"
+    r"(?:(?-i:[^A-Z\s]+) ){0,5}(?:its|the (?:company|group|firm|retailer|bank|\w*maker)['’]s)\b|"
     r"the (?:company|group|firm|retailer|lender|airline|[\w -]{0,20}maker)\b|"
     r"(?:the|this) (?:increase|decrease|decline|improvement|growth)$",
     re.I,
@@ -26,9 +26,11 @@ _BYSTANDER_BEFORE = re.compile(
     r"\b(?:with|from|to|by|than|against|like|unlike|except|including|such as|which|analysts? at) $", re.I
 )
 _BYSTANDER_AFTER = re.compile(
-    r"(?:['’]s)? (?:(?i:analyst|economist|strategist|supplier|rival|customer|partner|data|poll|survey|stake|personal)s?\b"
-    r"|(?:\w+ ){0,2}shareholder|(?:chief|boss|founder) [A-Z])"
+    r"(?:['’]s| \([^()]{1,30}\))? (?:(?:\w+ ){0,2}shareholder|(?:\w+ )?(?:chief|boss|founder|chairman|CEO) [A-Z]|"
+    r"(?i:analyst|economist|strategist|supplier|rival|customer|partner|data|poll|survey|stake|personal)s?\b)"
 )
+_OTHER_PARTY = re.compile(r"\b(?:from|with|against|than|by)\b")
+_NEW_CLAUSE = re.compile(r"\b(?:and|while|but) (?:shares of )?$")
 _COORDINATED = re.compile(r"\.?(?: ?\([^()]{1,30}\))?(?:,? and(?: [a-z]+){0,2}|,) (?:[A-Z]\w+ (?:rival )?)?[A-Z]")
 _OWNS_AFTER = re.compile(r"['’]| shares| stock")
 _CAPITALISED = re.compile(r"\b[A-Z][\w&.-]+")
@@ -59,20 +61,27 @@ class Linker:
         self._tagged = tagged[0] if len(set(tagged)) == 1 else None
 
     def company(self, label: Label, quote: Span) -> Company | None:
-        effect = label.effect
-        if named := self._within(effect):
-            first = named[0]
-            owns = _OWNS_AFTER.match(self._text, first.span.end) or first.company == self._topic
-            return first.company if self._leads(first, effect, anywhere=bool(owns)) else None
-        words = self._words(effect)
-        if label.metric in _NOT_A_COMPANYS or MARKET_WIDE.intersection(words) or self._has_stranger(effect):
+        named = self._within(label.effect)
+        return self._named_owner(named, label.effect) if named else self._implied_owner(label, quote)
+
+    def _named_owner(self, named: list[Mention], effect: Span) -> Company | None:
+        first = named[0]
+        others = (mention.span.start for mention in named if mention.company != first.company)
+        if any(_NEW_CLAUSE.search(self._text, effect.start, start) for start in others):
             return None
-        has_account = ACCOUNTS.intersection(words[:_OPENING_WORDS]) and words[0] not in ("that", "this")
+        owns = bool(_OWNS_AFTER.match(self._text, first.span.end)) or first.company == self._topic
+        return first.company if self._leads(first, effect, anywhere=owns) else None
+
+    def _implied_owner(self, label: Label, quote: Span) -> Company | None:
+        """The owner of "its shares fell" or "sales rose"."""
+        effect = label.effect
+        if label.metric in _NOT_A_COMPANYS or self._is_about_others(effect):
+            return None
+        has_account = self._opens_with_account(effect)
         refers_back = bool(_REFERS_BACK.match(self._text, *effect))
         lead_up = Span(quote.start, effect.start)
         named = [mention for mention in self._within(lead_up) if not self._is_bystander(mention)]
-        since_named = Span(named[0].span.start, effect.start) if named else lead_up
-        if MARKET_WIDE.intersection(self._words(since_named)) or self._has_stranger(since_named):
+        if self._is_about_others(Span(named[0].span.start, effect.start) if named else lead_up):
             return None
         if not named:
             return self._under_discussion(quote) if refers_back or has_account else None
@@ -123,13 +132,23 @@ class Linker:
         shares_it = _COORDINATED.match(self._text, mention.span.end, clause.end) or before.of(self._text).endswith(
             " and "
         )
-        if shares_it or self._is_bystander(mention) or MARKET_WIDE.intersection(self._words(before)):
+        if shares_it or self._is_bystander(mention) or self._is_about_others(before):
             return False
-        return (anywhere or self._opens(mention, clause)) and not self._has_stranger(before)
+        return anywhere or self._opens(mention, clause)
 
     def _opens(self, mention: Mention, clause: Span) -> bool:
         before = Span(clause.start, mention.span.start)
-        return len(self._words(before)) < _OPENING_WORDS and not _PRONOUN.match(self._text, *before)
+        is_object = _PRONOUN.match(self._text, *before) or _OTHER_PARTY.search(self._text, *before)
+        return len(self._words(before)) < _OPENING_WORDS and not is_object
+
+    def _opens_with_account(self, effect: Span) -> bool:
+        """As "a 5% drop in online sales" does, and "That pushed down retail sales" does not."""
+        words = re.findall(r"[^\W\d][\w-]*", effect.of(self._text))
+        place = next((place for place, word in enumerate(words) if word.casefold() in ACCOUNTS), None)
+        if place is None:
+            return False
+        unusual = [word for word in words[:place] if word.casefold() not in QUALIFIERS]
+        return len(unusual) <= 2 and not any(word[0].isupper() for word in unusual)
 
     def _is_bystander(self, mention: Mention) -> bool:
         start, end = mention.span
@@ -137,9 +156,9 @@ class Linker:
             _BYSTANDER_BEFORE.search(self._text, max(start - 15, 0), start) or _BYSTANDER_AFTER.match(self._text, end)
         )
 
-    def _has_stranger(self, span: Span) -> bool:
-        """Whether a name that is no known company acts or owns something here: "Puma warned", "China's sales"."""
-        return any(
+    def _is_about_others(self, span: Span) -> bool:
+        """Whether a whole market, or a name that is no known company, acts or owns something: "China's sales"."""
+        return not MARKET_WIDE.isdisjoint(self._words(span)) or any(
             not any(mention.span.touches(Span(*name.span())) for mention in self._within(span))
             and name[0].casefold() not in self._ordinary_words
             and not (name[0].casefold() in COUNTRIES and self._within(Span(name.end(), name.end() + 4)))

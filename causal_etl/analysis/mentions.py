@@ -48,8 +48,8 @@ def find_mentions(text: str, companies: CompanyList, tagged: Sequence[Company] =
     known = _short_names(text, {*introduced.values(), *tagged}, full_names) | introduced
 
     def company_at(piece: Span) -> Company | None:
-        name = without_possessive(piece.of(text))
-        key = name_key(name)
+        name = _name(piece.of(text), companies)
+        key = name_key(piece.of(text)) if name_key(piece.of(text)) in introduced else name_key(name)
         if name.isupper() and key.upper() in known:
             return known[key.upper()]
         if key in known and (key not in EVERYDAY or _has_legal_form(name) or _CODE.match(text, piece.end)):
@@ -63,6 +63,12 @@ def find_mentions(text: str, companies: CompanyList, tagged: Sequence[Company] =
         if (not mentions or piece.start >= mentions[-1].span.end) and (found := company_at(piece)):
             mentions.append(Mention(piece, found))
     return mentions
+
+
+def _name(written: str, companies: CompanyList) -> str:
+    """Without its possessive, unless that is part of the name, as in Macy's."""
+    bare = without_possessive(written)
+    return written if companies.named(written) and not (bare.isupper() or companies.named(bare)) else bare
 
 
 def _pieces(text: str, run: Span) -> list[Span]:
@@ -88,7 +94,7 @@ def _ends_name(word: str) -> bool:
 
 
 def _has_legal_form(name: str) -> bool:
-    return " " in name and name.split()[-1].casefold().replace(".", "") in LEGAL_FORMS
+    return " " in name and name[0] != "i" and name.split()[-1].casefold().replace(".", "") in LEGAL_FORMS  # iPhone SE
 
 
 def _opens_with_origin(name: str) -> bool:
@@ -108,7 +114,7 @@ def _introductions(
     """The names that the article itself marks as companies."""
     for pieces in filter(None, runs):
         end = max(piece.end for piece in pieces)
-        names = [without_possessive(piece.of(text)) for piece in pieces if piece.end == end]
+        names = [_name(piece.of(text), companies) for piece in pieces if piece.end == end]
         names = [name for name in names if name.split()[0].casefold() not in OPENERS - {"on"} or companies.named(name)]
         names = [name for name in names if not _opens_with_origin(name)] or names
         if not names:

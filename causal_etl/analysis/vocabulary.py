@@ -56,13 +56,15 @@ ACCOUNTS = _words("""
     revenues sales shares shipments stock turnover volume volumes
 """)
 QUALIFIERS = _words("""
-    adjusted annual comparable domestic first-quarter fourth-quarter gross group international like-for-like net online
-    operating organic quarterly same-store second-quarter third-quarter total underlying unit
+    a adjusted an annual basis billion comparable consolidated decline decrease domestic drop fall first-quarter fiscal
+    fourth-quarter full-year gross group growth higher in increase international jump like-for-like lower million net of
+    online operating organic our percent point quarterly rise same-store second-quarter the third-quarter total
+    underlying unit
 """)
 
 # Words that make an effect about many companies, or about none.
 MARKET_WIDE = _words("""
     airlines analysts automakers banks benchmark businesses carmakers companies competitors dow economy equities
     exporters firms ftse futures index indexes indices industry insurers investors lenders makers manufacturers miners
-    nasdaq nikkei peers producers retailers rivals sector sectors stocks suppliers
+    nasdaq nikkei peers producers retailers rival rivals sector sectors stocks suppliers
 """)

@@ -11,6 +11,7 @@ from causal_models.spans import Span
 LISTED = CompanyList([
     Company("ACM", 1, "ACME INC /DE/"), Company("ACM-B", 1, "ACME INC /DE/"), Company("HRL", 2, "Harlowe Brands, Inc."),
     Company("TSY", 3, "TESSARY MOTOR CO"), Company("DOW", 4, "DOW INC."), Company("TGT", 5, "TARGET CORP"),
+    Company("VRN", 6, "VARNEKS INC"),
 ])  # fmt: skip
 
 
@@ -40,6 +41,10 @@ def link(marked, tickers=(), metric="revenue"):
         ("Germany's Acme Inc cut its outlook, driving {its shares lower} on Monday.", "ACM"),
         ("Acme Inc warns\nHarlowe Brands Inc said {profit would fall} on rain.", None),
         ("{Brenmark cut its stake in Acme Inc} on weak sales.", None),
+        ("{Varnek's cuts its outlook} on rain.", "VRN"),
+        ("{Acme Inc slid 3%, while Harlowe Brands fell 2%} on rain.", None),
+        ("Acme Inc warns\nRain hurt {sales of rival marques} in May.", None),
+        ("Acme Inc warns\nA new chief helped {Brenmark reverse its losses} in May.", None),
         ("Acme Inc warns\n{U.S. stocks fell} on the news.", None),
         ("Acme Inc warns\n{The Dow fell} on the news.", None),
         ("Acme Inc warns\n{Industry sales fell} on rain.", None),
