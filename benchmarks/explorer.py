@@ -1,20 +1,16 @@
 """How quickly the explorer's pages are served with five million relations loaded, apart from Airflow's login check."""
 
 import statistics
-import tempfile
 import time
 from collections.abc import Iterator
-from pathlib import Path
 
 from fastapi.testclient import TestClient
 from sqlalchemy import Engine
 
 from benchmarks.figures import Figure
-from benchmarks.warehouse import RELATIONS, REPEATS, fill
+from benchmarks.warehouse import REPEATS, loaded
 from causal_etl.explorer.app import create_app
 from causal_etl.explorer.context import Viewer
-from causal_etl.local.postgres import Postgres
-from causal_etl.warehouse.database import connect
 
 # The company and the driver are the commonest ones.
 SEARCHES = {
@@ -32,11 +28,8 @@ PAGES = {"company suggestions": "/companies?start=t1", "coverage": "/coverage"}
 
 
 def measure() -> Iterator[Figure]:
-    with tempfile.TemporaryDirectory() as folder, Postgres(Path(folder)).running() as server:
-        engine = connect(server.database("benchmark"))
-        fill(engine, RELATIONS)
+    with loaded() as engine:
         yield from time_pages(engine)
-        engine.dispose()
 
 
 def time_pages(engine: Engine) -> Iterator[Figure]:

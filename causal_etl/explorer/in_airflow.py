@@ -6,10 +6,9 @@ from airflow.api_fastapi.core_api.security import GetUserDep, requires_access_da
 from fastapi import HTTPException, Request
 from sqlalchemy import Engine
 
-from causal_etl import settings
 from causal_etl.explorer.app import create_app
 from causal_etl.explorer.context import Viewer
-from causal_etl.pipeline.worker import _connection_url
+from causal_etl.pipeline.worker import warehouse_url
 from causal_etl.warehouse.database import connect
 
 # Whoever may read this DAG may read its results, and whoever may edit it may correct them.
@@ -27,7 +26,7 @@ def identify(request: Request, user: GetUserDep) -> Viewer:
 
 @cache
 def warehouse() -> Engine:
-    return connect(settings.database_url() or _connection_url())
+    return connect(warehouse_url())
 
 
 app = create_app(warehouse, identify)

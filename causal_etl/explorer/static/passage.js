@@ -11,8 +11,13 @@ export class Passage {
     Object.assign(this, { element, start, sentence, characters: [...text] });
   }
 
+  text([start, end]) {
+    return this.characters.slice(start - this.start, end - this.start).join("");
+  }
+
+  // The same on one line, as a text box holds it.
   words(span) {
-    return span ? this.characters.slice(span[0] - this.start, span[1] - this.start).join("") : "";
+    return span ? this.text(span).replace(/\s/g, " ") : "";
   }
 
   // What the reader has selected, without the space around it.
@@ -51,7 +56,7 @@ export class Passage {
       const parts = PARTS.filter((part) => covers(this.spans[part], cut)).join(" ");
       return Object.assign(document.createElement(parts ? "mark" : "span"), {
         className: parts || (covers(this.sentence, cut) ? "" : "quiet"),
-        textContent: this.words([cut, cuts[index + 1]]),
+        textContent: this.text([cut, cuts[index + 1]]),
       });
     });
     this.element.replaceChildren(...pieces);
