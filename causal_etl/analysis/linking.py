@@ -15,7 +15,8 @@ from causal_models.spans import Span
 _NOT_A_COMPANYS = {"economy", "rates", "market_price"}
 _OPENING_WORDS = 7  # how far into a clause its subject may start
 
-_PRONOUN = re.compile(r"(?<!making )(?<!makes )(?<!make )(?<!made )its?\b(?!['’])", re.I)  # not "making it hard"
+_FILER_ITSELF = re.compile(r"\b(?:[Ww]e|us|[Oo]ur|[Ii]ts|[Tt]he (?:[Cc]ompany|Corporation|Group|Firm|Bank(?! of)))\b")
+_PRONOUN = re.compile(r"(?:its|(?<!ing )(?<!makes )(?<!make )(?<!made )it)\b(?!['’])", re.I)  # not "making it hard"
 _REFERS_BACK = re.compile(
     r"(?:(?-i:[^A-Z\s]+) ){0,5}(?:its|the (?:company|group|firm|retailer|bank|\w*maker)['’]s)\b|"
     r"the (?:company|group|firm|retailer|lender|airline|[\w -]{0,20}maker)\b|"
@@ -23,14 +24,16 @@ _REFERS_BACK = re.compile(
     re.I,
 )
 _BYSTANDER_BEFORE = re.compile(
-    r"\b(?:with|from|to|by|than|against|like|unlike|except|including|such as|which|analysts? at) $", re.I
+    r"\b(?:with|from|to|by|than|against|which|analysts? at|(?:founder|head|chief|chairman|director) of|"
+    r"(?:like|unlike|except|including|such as)(?: \S+)?) $",
+    re.I,
 )
 _BYSTANDER_AFTER = re.compile(
     r"(?:['’]s| \([^()]{1,30}\))? (?:(?:\w+ ){0,2}shareholder|(?:\w+ )?(?:chief|boss|founder|chairman|CEO) [A-Z]|"
     r"(?i:analyst|economist|strategist|supplier|rival|customer|partner|data|poll|survey|stake|personal)s?\b)"
 )
 _OTHER_PARTY = re.compile(r"\b(?:from|with|against|than|by)\b")
-_NEW_CLAUSE = re.compile(r"\b(?:and|while|but) (?:shares of )?$")
+_NEW_CLAUSE = re.compile(r"\b(?:and|while|but) (?:shares of )?(?=[A-Z])")
 _COORDINATED = re.compile(r"\.?(?: ?\([^()]{1,30}\))?(?:,? and(?: [a-z]+){0,2}|,) (?:[A-Z]\w+ (?:rival )?)?[A-Z]")
 _OWNS_AFTER = re.compile(r"['’]| shares| stock")
 _CAPITALISED = re.compile(r"\b[A-Z][\w&.-]+")
@@ -45,6 +48,11 @@ def filer(header: Company, tickers: Sequence[str], companies: CompanyList) -> Co
     listed = (companies.by_cik.get(header.cik) if header.cik else companies.named(header.name or "")) or header
     ticker = listed.ticker or next(iter(_plain_tickers(tickers)), None)
     return Company(ticker, listed.cik, listed.name, header.sic or listed.sic)
+
+
+def concerns_filer(effect: str, metric: str | None) -> bool:
+    """All that a filing says is about its filer, except "oil prices fell" and the like."""
+    return metric not in _NOT_A_COMPANYS or bool(_FILER_ITSELF.search(effect))
 
 
 def _plain_tickers(tickers: Sequence[str]) -> list[str]:
@@ -66,9 +74,10 @@ class Linker:
 
     def _named_owner(self, named: list[Mention], effect: Span) -> Company | None:
         first = named[0]
-        others = (mention.span.start for mention in named if mention.company != first.company)
-        if any(_NEW_CLAUSE.search(self._text, effect.start, start) for start in others):
-            return None
+        for clause in _NEW_CLAUSE.finditer(self._text, first.span.end, effect.end):
+            opener = self._within(Span(clause.end(), clause.end() + 1))
+            if opener[0].company != first.company if opener else clause[0].startswith("while"):
+                return None
         owns = bool(_OWNS_AFTER.match(self._text, first.span.end)) or first.company == self._topic
         return first.company if self._leads(first, effect, anywhere=owns) else None
 
@@ -86,7 +95,8 @@ class Linker:
         if not named:
             return self._under_discussion(quote) if refers_back or has_account else None
         company = named[0].company
-        if any(mention.company != company for mention in named) or not self._leads(named[0], lead_up, anywhere=True):
+        alone = all(mention.company == company for mention in named)
+        if not (alone and self._leads(named[0], lead_up, anywhere=company == self._topic)):
             return None
         if refers_back or _PRONOUN.match(self._text, *effect):
             return company
@@ -153,7 +163,7 @@ class Linker:
     def _is_bystander(self, mention: Mention) -> bool:
         start, end = mention.span
         return bool(
-            _BYSTANDER_BEFORE.search(self._text, max(start - 15, 0), start) or _BYSTANDER_AFTER.match(self._text, end)
+            _BYSTANDER_BEFORE.search(self._text, max(start - 25, 0), start) or _BYSTANDER_AFTER.match(self._text, end)
         )
 
     def _is_about_others(self, span: Span) -> bool:

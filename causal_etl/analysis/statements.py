@@ -11,7 +11,7 @@ from causal_etl.analysis.companies import Company, CompanyList
 from causal_etl.analysis.company_store import stored_companies
 from causal_etl.analysis.figures import Amount, read_figures
 from causal_etl.analysis.labels import Label
-from causal_etl.analysis.linking import Linker, filer
+from causal_etl.analysis.linking import Linker, concerns_filer, filer
 from causal_etl.analysis.overrides import Finding, apply_feedback
 from causal_etl.warehouse.bulk import copy_rows
 from causal_models.spans import Span
@@ -101,8 +101,9 @@ def _rows(document: Row[Any], findings: list[Finding], companies: CompanyList) -
 
 def _companies(document: Row[Any], findings: list[Finding], companies: CompanyList) -> list[Company]:
     if document.cik or document.company:
-        header = Company(cik=document.cik, name=document.company, sic=document.sic)
-        return [filer(header, document.tickers, companies)] * len(findings)
+        own = filer(Company(cik=document.cik, name=document.company, sic=document.sic), document.tickers, companies)
+        effects = ((finding.label.effect.of(document.text), finding.label.metric) for finding in findings)
+        return [own if concerns_filer(*effect) else Company() for effect in effects]
     linker = Linker(document.text, document.tickers, companies)
     return [linker.company(finding.label, finding.quote) or Company() for finding in findings]
 

@@ -28,16 +28,22 @@ $$;
 
 COMMENT ON FUNCTION causal.shown_extraction IS 'A document''s latest extracted revision, by the most recently active model that has done it.';
 
+CREATE FUNCTION causal.feedback_until(moment timestamptz, clock causal.clock) RETURNS timestamptz
+LANGUAGE sql IMMUTABLE PARALLEL SAFE RETURN CASE clock WHEN 'seen' THEN moment ELSE 'infinity' END;
+
+-- A function and not a WITH query, which would stop a caller's ORDER BY and LIMIT from using an index.
+CREATE FUNCTION causal.statements_known(moment timestamptz, clock causal.clock) RETURNS SETOF causal.statement_details
+LANGUAGE sql STABLE PARALLEL SAFE AS $$
+    SELECT * FROM causal.statement_details s
+    WHERE (clock = 'seen' OR published_at <= moment)
+        AND coalesce(verdict_at <= causal.feedback_until(moment, clock), true)
+        -- Without the coalesce, the planner expects hardly any rows to pass.
+        AND coalesce(extraction_id = (SELECT extraction_id FROM causal.shown_extraction(s.document_id, moment, clock)), false)
+$$;
+
 CREATE FUNCTION causal.cause_effects_as_of(moment timestamptz, clock causal.clock DEFAULT 'seen')
 RETURNS SETOF causal.cause_effects
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
-    WITH known AS NOT MATERIALIZED (
-        SELECT s.*, s.overridden_at <= feedback.until AS overridden
-        FROM causal.statement_details s,
-            (SELECT CASE clock WHEN 'seen' THEN moment ELSE 'infinity' END AS until) feedback
-        WHERE coalesce(s.verdict_at <= feedback.until, true)
-            AND s.extraction_id = (SELECT extraction_id FROM causal.shown_extraction(s.document_id, moment, clock))
-    )
     SELECT
         published_at, ticker, company, cause, effect, signal,
         kind, modality, role, direction, impact, metric, drivers, confidence, verdict,
@@ -51,11 +57,11 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
         cik, sic, form, period, section, heading,
         published_precision, first_seen_at, extracted_at, model_version, document, document_id, relation_id, statement_id,
         cause_start, cause_end, effect_start, effect_end, signal_start, signal_end, quote_start, quote_end
-    FROM known s
-    WHERE overridden IS NOT TRUE AND NOT EXISTS (
-        SELECT FROM known copy
+    FROM causal.statements_known(moment, clock) s
+    WHERE coalesce(overridden_at > causal.feedback_until(moment, clock), true) AND NOT EXISTS (
+        SELECT FROM causal.statements_known(moment, clock) copy
         WHERE (copy.statement_id = s.repeats OR copy.repeats = coalesce(s.repeats, s.statement_id)) AND (
-            copy.overridden
+            copy.overridden_at <= causal.feedback_until(moment, clock)
             OR (coalesce(copy.published_at, 'infinity'), copy.identity) < (coalesce(s.published_at, 'infinity'), s.identity)
         )
         OFFSET 0  -- keeps this an index look-up for each row

@@ -28,6 +28,12 @@ def test_a_row_carries_its_context_figures_and_filer(warehouse):
     assert row.text[row.cause_start : row.cause_end] == row.cause == "a strong dollar"
 
 
+def test_a_market_wide_statement_in_a_filing_is_not_the_filers(warehouse):
+    marked = "{Oil prices fell} because [OPEC raised output].\n{Our realized prices fell} on [the same]."
+    warehouse.add(marked, form="10-K", cik=7, metric="market_price")
+    assert warehouse.column("SELECT cik FROM causal.cause_effects ORDER BY effect_start") == [None, 7]
+
+
 def test_a_quantified_repeat_of_a_stated_relation_is_not_shown(warehouse):
     warehouse.add(OLD, kind="quantified", repeats_stated=True)
     assert warehouse.causes() == []
