@@ -16,6 +16,12 @@ def home() -> Path:
     return _path("HOME") or _user_folder("XDG_DATA_HOME", ".local/share", for_root="/var/lib")
 
 
+def make_home() -> Path:
+    """The home, closed to other users if it is created here."""
+    home().mkdir(mode=0o700, parents=True, exist_ok=True)
+    return home()
+
+
 def cache() -> Path:
     """Downloads that every home shares and that can be fetched again."""
     return _path("CACHE") or _user_folder("XDG_CACHE_HOME", ".cache", for_root="/var/cache")

@@ -91,5 +91,4 @@ def _show(engine: "Engine", title: str, query: str) -> None:
 
 def _own_name() -> str:
     """What the user can type to run this command, which `make demo` leaves off their PATH."""
-    found = shutil.which("causal-etl")
-    return "causal-etl" if found else shlex.quote(sys.argv[0])
+    return "causal-etl" if shutil.which("causal-etl") else shlex.quote(sys.argv[0])

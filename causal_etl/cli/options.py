@@ -13,7 +13,7 @@ from causal_etl.cli.output import FORMATS
 
 def enter_demo() -> None:
     """Point this process and its children at the demo's own home, away from the user's data."""
-    os.environ["CAUSAL_ETL_HOME"] = str(settings.home() / "demo")
+    os.environ["CAUSAL_ETL_HOME"] = str(settings.make_home() / "demo")
     for name in ("DATABASE_URL", "RAW_STORE", "REGISTRY", "LABELS", "DATA_DOCS", "SOURCES"):
         os.environ.pop(f"CAUSAL_ETL_{name}", None)
 

@@ -43,7 +43,7 @@ def run_dag(
     check: bool = True,
 ) -> DagRun:
     """Run every task once, with no retries. With `check`, a failed run raises its first task's error."""
-    log = settings.home() / "logs" / f"{dag_id}-{datetime.now(UTC):%Y%m%dT%H%M%S}-{os.getpid()}.log"
+    log = settings.make_home() / "logs" / f"{dag_id}-{datetime.now(UTC):%Y%m%dT%H%M%S}-{os.getpid()}.log"
     request = {"dag_id": dag_id, "conf": conf, "logical_date": logical_date and logical_date.isoformat()}
     with tempfile.TemporaryDirectory(prefix="causal-etl-") as scratch:
         report = Path(scratch, "report.json")

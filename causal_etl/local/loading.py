@@ -7,10 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from pydantic import ValidationError
 from sqlalchemy import Engine, Row, text
 
+from causal_etl.errors import UserError
 from causal_etl.local.dag_run import DagRun, run_dag
-from causal_etl.pipeline.inputs import RUN_INPUT
+from causal_etl.pipeline.inputs import RUN_INPUT, Paths
 from causal_etl.readers import ReadOptions
 from causal_etl.warehouse import runs
 
@@ -32,6 +34,10 @@ def load_files(
             with engine.connect() as connection:
                 on_progress(runs.progress(connection, summary.run_id))
 
+    try:
+        Paths(name=source, paths=())
+    except ValidationError:
+        raise UserError("A source's name has up to 100 letters, digits, dots, dashes and underscores.") from None
     request = {
         "paths": [str(path.resolve()) for path in paths],
         "source": source,

@@ -13,8 +13,7 @@ from causal_etl.warehouse.database import connect, migrate
 
 
 def embedded_postgres() -> Postgres:
-    settings.home().mkdir(mode=0o700, parents=True, exist_ok=True)
-    return Postgres(settings.home() / "postgres")
+    return Postgres(settings.make_home() / "postgres")
 
 
 @contextmanager

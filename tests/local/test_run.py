@@ -20,3 +20,9 @@ def test_a_mostly_bad_file_keeps_its_good_record_and_fails_in_one_line(engine, t
     with engine.connect() as connection:
         rows = connection.exec_driver_sql("SELECT source, published_at::date::text, cause FROM causal.cause_effects")
         assert rows.all() == [("desk", "2026-03-02", "demand weakened")]
+
+
+def test_a_bad_source_name_is_refused_before_airflow_starts(database_url, tmp_path, home):
+    result = CliRunner().invoke(cli, ["run", str(tmp_path), "--source=my desk"], catch_exceptions=False)
+    assert "A source's name" in result.stderr
+    assert not (home / "logs").exists()
