@@ -14,7 +14,7 @@ def test_the_days_picked_are_the_days_processed(airflow_up, open_page, demo, tim
     days = [date(2025, month, 14), date(2025, month, 15)]
     page = open_page(f"/dags/{DAG}/backfills", timezone_id=time_zone, reduced_motion="reduce")
     page.get_by_test_id("trigger-dag-button").click()
-    page.get_by_text("Backfill", exact=True).click()
+    page.get_by_role("dialog").get_by_text("Backfill", exact=True).click()
     for place, day in enumerate(days):
         picker, typed = page.get_by_test_id("datetime-input").nth(place), page.get_by_placeholder("YYYY/MM/DD")
         picker.click()
