@@ -55,3 +55,5 @@ class Rejected:
     reason: str  # a short code to count by: "bad_json", "not_english"
     detail: str  # a sentence that names the cause
     excerpt: str = ""
+    publisher: str | None = None  # with `url`, lets a purge find the record
+    url: str | None = None
