@@ -72,13 +72,11 @@ def documents_in(paths: Iterable[Path], options: "ReadOptions") -> Iterator[Docu
 def _files(paths: Iterable[Path]) -> Iterator[Path]:
     for path in paths:
         if path.is_dir():
-            yield from _files(sorted(child for child in path.iterdir() if _is_content(child)))
+            from causal_etl.sources import FolderSource
+
+            yield from (path / file.relative for file in FolderSource(name="read", path=path).files(""))
         else:
             yield path
-
-
-def _is_content(path: Path) -> bool:
-    return not path.name.startswith((".", "~$")) and (path.is_file() or (path.is_dir() and not path.is_symlink()))
 
 
 @click.command()
@@ -88,6 +86,6 @@ def _is_content(path: Path) -> bool:
 def read(files: tuple[Path, ...], sections: bool, options: "ReadOptions") -> None:
     """Show what the readers see in files or folders, as JSON Lines.
 
-    Records that would be quarantined are listed on stderr, each with its reason.
+    Records that the readers reject are listed on stderr, each with its reason. The pipeline's validation is not run.
     """
     write_jsonl(map(asdict, documents_in(files, options)), [*_FIELDS, "sections"] if sections else _FIELDS)

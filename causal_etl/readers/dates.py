@@ -43,6 +43,11 @@ class Moment(NamedTuple):
     at: datetime  # UTC; a day with no time is its midnight
     precision: Precision
 
+    @property
+    def latest(self) -> datetime:
+        """The end of a day with no time, so that a change is never taken as known before it was made."""
+        return self.at + timedelta(days=1, seconds=-1) if self.precision == "day" else self.at
+
 
 class Dates:
     """Reads one file's dates. `column` is asked for all of them only if one could be day-first or month-first."""

@@ -68,7 +68,7 @@ def _document(entry: dict[str, Any], number: int, site: str | None, dates: Dates
         url=url,
         publisher=entry.get("source", {}).get("title") or file.options.publisher or (None if url else site),
         published=dates.read_or_none(entry.get("published")) or updated,
-        updated_at=updated.at if updated else None,
+        updated_at=updated.latest if updated else None,
         tickers=(tag["term"] or "" for tag in entry.get("tags", []) if re.search("symbol|ticker", tag["scheme"] or "")),
     )
 

@@ -51,7 +51,7 @@ def read(file: File) -> Iterator[Document]:
         url=url or file.url,
         publisher=publisher or file.options.publisher,
         published=published or printed_date(body),
-        updated_at=updated.at if updated else None,
+        updated_at=updated.latest if updated else None,
     )
 
 

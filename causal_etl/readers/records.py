@@ -3,16 +3,16 @@
 import re
 import sqlite3
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
-from datetime import date, time
+from datetime import time
 from functools import partial
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
 from causal_etl.documents import Document, Rejected
 from causal_etl.readers import limits
-from causal_etl.readers.articles import article, web_address
+from causal_etl.readers.articles import article, url_identity, web_address
 from causal_etl.readers.columns import Columns, has_text, match_columns, no_text_column, require_mapped
 from causal_etl.readers.dates import Dates
 from causal_etl.readers.limits import Unreadable
@@ -30,6 +30,7 @@ _MIN_RELEVANCE = 0.3  # Alpha Vantage lists every company that an article mentio
 class Record(NamedTuple):
     position: str
     fields: Mapping[str, Any]
+    id_prefix: str = ""  # for a part of a file that has ids of its own
 
 
 Records = Callable[[], Iterator[Record | Rejected]]
@@ -47,30 +48,32 @@ def flatten(fields: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
 
 
 def documents(records: Records, options: ReadOptions) -> Iterator[Document | Rejected]:
-    """`records` is called a second time only if a whole column is needed to tell day-first from month-first."""
+    """`records` is called again when a whole column is needed: to settle day-first, or to find shared links."""
 
-    def date_column() -> Iterator[object]:
-        for record in records():
-            if isinstance(record, Record):
-                yield _Row(record, options).first("published_at")
+    def rows() -> Iterator[_Row]:
+        with suppress(Unreadable):  # the main pass reports it, after the records that come before it
+            yield from (_Row(record, options) for record in records() if isinstance(record, Record))
 
-    dates = Dates(options, date_column)
-    with closing(_SharedLinks()) as links:
+    dates = Dates(options, lambda: (row.day() for row in rows()))
+    counts_from = set() if options.ids_are_global else {0, 1}  # while the ids so far only count the rows
+    with closing(_SharedLinks(rows)) as links:
         for number, record in enumerate(records(), start=1):
             if isinstance(record, Rejected):
                 yield record
                 continue
+            row = _Row(record, options)
             try:
-                document = _Row(record, options).document(number, dates)
+                document = row.document(number, dates)
             except Unreadable as error:
                 yield error.at(record.position, " | ".join(_as_text(value)[:300] for value in record.fields.values()))
-            else:
-                yield links.keep_apart(document)
+                continue
+            counts_from = {first for first in counts_from if document.id == str(first + number - 1)}
+            yield links.keep_apart(replace(document, numbered=True) if counts_from else document, row)
 
 
 class _Row:
     def __init__(self, record: Record, options: ReadOptions) -> None:
-        self.position, self.fields = record
+        self.position, self.fields, self.id_prefix = record
         self.options = options
         self.columns: Columns = match_columns(self.fields, options)
 
@@ -79,6 +82,16 @@ class _Row:
 
     def text(self, role: str) -> str:
         return _as_text(self.first(role))
+
+    def day(self) -> object:
+        return next((value for value in self._values("published_at") if not _is_clock(value)), None)
+
+    def citation(self) -> tuple[str, str] | None:
+        """The row's link and a hash of its headline. A row with an update time is a revision, and cites nothing."""
+        if not (url := self._url()) or self.first("updated_at"):
+            return None
+        headline = one_line(self.text("title") or self.text("text") or self.text("summary"))
+        return url_identity(url), blake2b(headline.encode(), digest_size=8).hexdigest()
 
     def document(self, number: int, dates: Dates) -> Document:
         if not has_text(self.columns):
@@ -89,15 +102,15 @@ class _Row:
         updated = dates.read_or_none(self.first("updated_at"))
         published = self._published()
         return article(
-            id=given_id or number,
+            id=self.id_prefix + given_id if given_id else number,
             position=self.position,
             title=self.text("title"),
             body=self._body(),
-            url=next(filter(None, (web_address(str(value)) for value in self._values("url"))), web_address(given_id)),
+            url=self._url(),
             global_id=given_id if self.options.ids_are_global else None,
             publisher=self.text("publisher") or self.options.publisher,
             published=partial(dates.read, published) if published else None,
-            updated_at=updated.at if updated else None,
+            updated_at=updated.latest if updated else None,
             tickers=_tickers(self.first("tickers")),
         )
 
@@ -121,39 +134,46 @@ class _Row:
             return max(summary, opening, key=len)
         return f"{summary}\n{opening}".strip()
 
+    def _url(self) -> str | None:
+        candidates = (*self._values("url"), self.text("id"))
+        return next(filter(None, (web_address(str(value)) for value in candidates)), None)
+
     def _published(self) -> object:
         """The date, joined with the time of day where that has a column of its own."""
-        day, clock = self.first("published_at"), self.first("clock")
-        if isinstance(clock, time) or (isinstance(clock, str) and _CLOCK_ONLY.fullmatch(clock.strip())):
-            if day is clock:
-                return None
-            if type(day) is date or ":" not in str(day):
-                return f"{day} {clock}"
-        return day
+        day, clock = self.day(), next(filter(_is_clock, self._values("clock")), None)
+        return f"{day} {clock}" if day and clock and ":" not in str(day) else day or self.first("published_at")
 
 
 class _SharedLinks:
     """Rows that cite one page under different headlines are different documents, not revisions of one."""
 
-    def __init__(self) -> None:
-        self._seen = sqlite3.connect("", check_same_thread=False)  # a temporary file, so that memory stays flat
-        self._seen.execute("CREATE TABLE seen (link BLOB PRIMARY KEY, headline BLOB) WITHOUT ROWID")
+    def __init__(self, rows: Callable[[], Iterator[_Row]]) -> None:
+        self._rows = rows
+        self._cited: sqlite3.Connection | None = None
 
-    def keep_apart(self, document: Document) -> Document:
-        if not document.global_id or document.global_id == document.id or document.updated_at:
+    def keep_apart(self, document: Document, row: _Row) -> Document:
+        if document.global_id == document.id or not (citation := row.citation()):
             return document
-        link, headline = (
-            blake2b(text.encode(), digest_size=8).digest()
-            for text in (document.global_id, document.title or document.text)
-        )
-        if self._seen.execute("INSERT OR IGNORE INTO seen VALUES (?, ?)", (link, headline)).rowcount:
-            return document
-        if self._seen.execute("SELECT 1 FROM seen WHERE link = ? AND headline = ?", (link, headline)).fetchone():
-            return document
-        return replace(document, global_id=f"{document.global_id}#{headline.hex()}")
+        link, headline = citation
+        self._cited = self._cited or self._survey()
+        if self._cited.execute("SELECT 1 FROM cited WHERE link = ? AND headline != ?", citation).fetchone():
+            return replace(document, global_id=f"{link}#{headline}")
+        return document
 
     def close(self) -> None:
-        self._seen.close()
+        if self._cited:
+            self._cited.close()
+
+    def _survey(self) -> sqlite3.Connection:
+        """Of the whole file, so that the order of its rows does not matter. On disk, so that memory stays flat."""
+        cited = sqlite3.connect("", check_same_thread=False)
+        cited.execute("CREATE TABLE cited (link, headline, PRIMARY KEY (link, headline)) WITHOUT ROWID")
+        cited.executemany("INSERT OR IGNORE INTO cited VALUES (?, ?)", filter(None, map(_Row.citation, self._rows())))
+        return cited
+
+
+def _is_clock(value: object) -> bool:
+    return isinstance(value, time) or (isinstance(value, str) and bool(_CLOCK_ONLY.fullmatch(value.strip())))
 
 
 def _as_text(value: object) -> str:

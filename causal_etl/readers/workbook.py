@@ -5,6 +5,7 @@ import zipfile
 from collections.abc import Iterator
 from contextlib import closing
 from datetime import datetime, time
+from itertools import islice
 from typing import Any
 
 import openpyxl
@@ -28,19 +29,28 @@ def read(file: File) -> Iterator[Document | Rejected]:
 
 
 def _records(file: File) -> Iterator[Record | Rejected]:
-    refusals = []
+    without_prose = []
     try:
         with file.path.open("rb") as stream, closing(openpyxl.load_workbook(stream, True, data_only=True)) as book:
             sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-            for sheet in sheets:
+            for index, sheet in enumerate(sheets):
+                prefix = f"{sheet.title}/" if index > len(without_prose) else ""  # each sheet may count from 1
                 try:
-                    yield from records_of(_rows(sheet), file.options)
-                except Unreadable as error:  # a sheet of notes or prices
-                    refusals.append(error)
+                    for record in records_of(_rows(sheet), file.options):
+                        yield record._replace(id_prefix=prefix) if isinstance(record, Record) else record
+                except Unreadable as error:
+                    if error.reason == "missing_column" or _holds_prose(sheet):
+                        yield error.at(f"sheet {sheet.title}")
+                    else:  # prices, or nothing
+                        without_prose.append(error)
     except Exception as error:  # openpyxl lets through whatever its zip and XML parsers raise
         raise Unreadable("damaged", f"The workbook is damaged ({error}). Save it again.") from None
-    if refusals and len(refusals) == len(sheets):
-        raise refusals[0]
+    if without_prose and len(without_prose) == len(sheets):
+        raise without_prose[0]
+
+
+def _holds_prose(sheet: Any) -> bool:
+    return any(isinstance(cell, str) and cell.count(" ") >= 4 for row in islice(sheet.values, 100) for cell in row)
 
 
 def _rows(sheet: Any) -> Iterator[Row]:

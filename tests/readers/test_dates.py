@@ -67,9 +67,15 @@ def test_an_unsettled_column_names_the_setting(items, others):
     assert items("a.csv", table("01/02/2024"), day_first=True)[0].published_at.month == 2
 
 
-def test_a_time_column_and_a_zone_complete_the_date(items):
-    [document] = items("a.csv", "Date,Time,Headline\n2024-07-01,21:30,Sales fell\n", timezone="America/New_York")
+@pytest.mark.parametrize("clock", ["Time", "Publish Time"])
+def test_a_time_column_and_a_zone_complete_the_date(items, clock):
+    [document] = items("a.csv", f"Date,{clock},Headline\n2024-07-01,21:30,Sales fell\n", timezone="America/New_York")
     assert document.published_at == datetime(2024, 7, 2, 1, 30, tzinfo=UTC)
+
+
+def test_an_update_day_counts_from_its_end(items):
+    [document] = items("a.csv", "title,updated\nSales fell,2024-07-01\n")
+    assert document.updated_at == datetime(2024, 7, 1, 23, 59, 59, tzinfo=UTC)
 
 
 @settings(derandomize=True, deadline=None)

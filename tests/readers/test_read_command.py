@@ -11,6 +11,7 @@ def run(*arguments):
 
 def test_documents_go_to_stdout_and_rejections_to_stderr(tmp_path):
     (tmp_path / "a.csv").write_text("id,blurb,date\n7,The price rose,01/02/2024\n8,The price fell,soon\n")
+    (tmp_path / "_SUCCESS").touch()
     result = run(tmp_path, "--column", "text=blurb", "--day-first")
     document = json.loads(result.stdout)
     assert (document["id"], document["text"]) == ("7", "The price rose")

@@ -150,9 +150,24 @@ def test_wire_credit_outranks_the_outlet_and_reaches_rejected_records(items):
 def test_rows_that_share_a_link_stay_separate_documents(items):
     rows = [["title", "link"], ["Oil rose", "https://a.example/1?utm_source=x"], ["Gold fell", "https://a.example/1"]]
     first, second, repeat = items("a.csv", as_csv([*rows, rows[2]]))
-    assert first.global_id == "https://a.example/1" != second.global_id
+    assert first.global_id != second.global_id
+    swapped = items("a.csv", as_csv([rows[0], rows[2], rows[1]]))
+    assert [item.global_id for item in swapped] == [second.global_id, first.global_id]
+    assert items("a.csv", as_csv(rows[:2]))[0].global_id == "https://a.example/1"
     assert replace(repeat, id=second.id, position=second.position) == second
     assert first.numbered
+
+
+def test_ids_that_only_count_rows_do_not_identify(items):
+    assert [item.numbered for item in items("a.csv", "id,title\n0,Oil rose\n1,Gold fell\n")] == [True, True]
+    assert [item.numbered for item in items("a.csv", "id,title\n9,Oil rose\n2,Gold fell\n")] == [False, False]
+
+
+def test_sheets_keep_their_ids_apart_and_unread_prose_is_reported(items):
+    unnamed = [["blurb"], ["Sales fell because demand was weak."]]
+    first, second, rejected = items("a.xlsx", as_xlsx([HEADER, ROWS[0]], [HEADER, ROWS[0]], unnamed))
+    assert first.id == "1" != second.id
+    assert rejected.reason == "no_text_column"
 
 
 def test_only_web_addresses_become_links(items):
