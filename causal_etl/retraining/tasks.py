@@ -17,8 +17,8 @@ if TYPE_CHECKING:
     from causal_etl.retraining.training import Trainer
 
 RUNBOOK = """
-With a GPU it trains `ensemble` and distils it into `fast`. With none it trains `fast` itself. The candidate is promoted
-only if it is no worse than the active model. `causal-etl models report` shows the scores.
+With a GPU and a promoted ensemble, it trains that and distils it into `fast`. Otherwise it trains `fast` itself. The
+candidate is promoted only if it is no worse than the active model. `causal-etl models report` shows the scores.
 
 | What happened | Do this |
 |---|---|

@@ -1,0 +1,108 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import causal_models
+from causal_etl.pipeline.errors import Hopeless
+from causal_etl.registry import catalogue, folders
+from causal_etl.retraining import deciding, evaluating, planning
+from causal_etl.retraining.planning import NothingNew
+from causal_etl.retraining.training import Trainer
+from causal_models.training.comparing import compare
+from tests.retraining import toy
+
+
+def evaluated(desk, syllabus=toy.ON_CPU, part="extractor"):
+    trainer = Trainer(desk.engine, planning.begin(desk.engine, part, syllabus), syllabus)
+    for step in ["tag"] if part == "extractor" else ["supcon", "fine_tune"]:
+        trainer.train(step, *trainer.members())
+    trainer.assemble()
+    if trainer.job.student_version:
+        trainer.distil(trainer.job.student_version)
+    evaluating.evaluate(trainer)
+    return trainer.job.retraining_id
+
+
+@pytest.fixture
+def taught(desk, tiny_fast):
+    desk.promote(tiny_fast)
+    desk.label(toy.sentences(toy.SEEN, "as"), [toy.RELATION])
+    return desk
+
+
+def test_a_ruined_candidate_is_rejected(taught, tiny_fast):
+    taught.label(toy.sentences(toy.SEEN, "on"), [])  # says that no sentence has a cause
+    phase = replace(toy.ON_CPU.fast["tag"], mix={toy.USERS: toy.ALL})
+    job = deciding.decide(taught.engine, evaluated(taught, replace(toy.ON_CPU, fast={"tag": phase})))
+    stated = next(row for row in deciding.report_rows(job) if row["measure"] == "stated")
+    assert (job.outcome, stated["candidate"], stated["passed"]) == ("rejected", 0, False)
+    assert stated["change_interval"][1] < 0
+    assert taught.active().version == tiny_fast.version
+
+
+def test_a_promotion_happens_once_and_a_rollback_sticks(taught, tiny_fast, home):
+    retraining_id = evaluated(taught)
+    assert deciding.decide(taught.engine, retraining_id).outcome == "promoted"
+    texts = toy.sentences(toy.UNSEEN, "as")
+    parent, child = causal_models.load(tiny_fast.path), causal_models.load(taught.active().location)
+    assert not any(parent.links("stated", texts).values())
+    assert all(child.links("stated", texts).values())
+    assert np.array_equal(child.scorer.gate(texts), parent.scorer.gate(texts))  # only the stated head has moved
+    assert not [path for folder in ("models/staging", "retraining") for path in (home / folder).rglob("*.*")]
+    with pytest.raises(NothingNew):
+        evaluated(taught)
+
+    with taught.engine.begin() as connection:
+        catalogue.roll_back(connection)
+    deciding.decide(taught.engine, retraining_id)
+    with pytest.raises(NothingNew):
+        evaluated(taught)
+    assert taught.active().version == tiny_fast.version
+
+
+def test_a_candidate_whose_parent_was_replaced_is_not_promoted(taught, stand_in):
+    retraining_id, newcomer = evaluated(taught), stand_in("newcomer")
+    taught.promote(newcomer)
+    assert deciding.decide(taught.engine, retraining_id).outcome == "superseded"
+    assert taught.active().version == newcomer.version
+
+
+def test_with_no_gpu_the_ensemble_stays_active(taught, tiny_ensemble):
+    taught.promote(tiny_ensemble)
+    assert deciding.decide(taught.engine, evaluated(taught)).outcome == "registered"
+    assert taught.active().version == tiny_ensemble.version
+
+
+def test_with_a_gpu_the_ensemble_is_retrained_and_fast_is_distilled(taught, tiny_ensemble, tiny_fast):
+    taught.promote(tiny_ensemble)
+    job = deciding.decide(taught.engine, evaluated(taught, toy.AS_ON_GPU, "classifier"))
+    assert [entry["parent"] for entry in job.report] == [tiny_ensemble.version, tiny_fast.version]
+    assert taught.active().version == job.report[0]["candidate"]
+    before, after = tiny_ensemble.manifest.files, causal_models.locate(taught.active().location).manifest.files
+    assert [name for name in before if before[name] != after[name]] == ["classifier.safetensors"]
+
+
+def test_missing_staging_is_an_error(taught):
+    trainer = Trainer(taught.engine, planning.begin(taught.engine, "classifier", toy.ON_CPU), toy.ON_CPU)
+    trainer.train("supcon", "small")
+    folders.remove(trainer.job.staging)
+    with pytest.raises(Hopeless, match="missing from staging"):
+        trainer.train("fine_tune", "small")
+    with pytest.raises(Hopeless, match="not been evaluated"):
+        deciding.decide(taught.engine, trainer.job.retraining_id)
+
+
+def tallies(**wrong):
+    """A hundred examples for each measure, of which so many are missed."""
+    return {name: np.array([(0, 0, 1)] * count + [(1, 0, 0)] * (100 - count)) for name, count in wrong.items()}
+
+
+@pytest.mark.parametrize(
+    ("quantified", "attributes", "tolerance", "failed"),
+    [(10, 10, 0, []), (11, 10, 0, ["quantified"]), (11, 10, 1, []), (10, 11, 0, []), (10, 30, 0, ["attributes"])],
+)
+def test_a_gain_in_one_measure_excuses_no_loss_in_another(quantified, attributes, tolerance, failed):
+    parent = tallies(stated=40, quantified=10, attributes=10)
+    candidate = tallies(stated=0, quantified=quantified, attributes=attributes)
+    assert [row["measure"] for row in compare(parent, candidate, tolerance=tolerance) if not row["passed"]] == failed
