@@ -1,6 +1,6 @@
 # Airflow on Celery, with workers that share no disk. Run docker/make-env once, then:
 #   docker compose up --build --wait                  models on the CPU
-#   docker compose --profile gpu up --build --wait    the ensemble on an NVIDIA GPU
+#   docker compose --profile gpu up --build --wait    models on an NVIDIA GPU
 name: causal-news-etl
 
 x-health: &health
@@ -150,8 +150,9 @@ services:
     <<: *airflow
     profiles: [gpu]
     restart: "no"
-    command: causal-etl setup --model /opt/ensemble
-    volumes: ["${ENSEMBLE:-./ensemble}:/opt/ensemble:ro"] # from `causal-etl train ensemble --output ensemble`
+    # ENSEMBLE is a folder made by `causal-etl train ensemble`. Without one, the active model stays as it is.
+    command: causal-etl setup ${ENSEMBLE:+--model /opt/ensemble}
+    volumes: ["${ENSEMBLE:-/dev/null}:/opt/ensemble:ro"]
 
   gpu-model-worker:
     <<: *worker

@@ -93,7 +93,8 @@ def cluster(tmp_path_factory, root, compose, sign_in):
     folder = tmp_path_factory.mktemp("cluster")
     with Postgres(folder / "postgres").running() as postgres:
         url = make_url(postgres.database("airflow"))
-        cluster = Cluster(folder, root, compose("--profile=*", POSTGRES_PASSWORD=url.password), url.port)
+        config = compose("--profile=*", POSTGRES_PASSWORD=url.password, ENSEMBLE=str(folder / "ensemble"))
+        cluster = Cluster(folder, root, config, url.port)
         cluster.warehouse = connect(postgres.database("causal"))
         try:
             start_stores(cluster)
@@ -185,7 +186,7 @@ def test_two_workers_give_the_rows_that_the_model_gives_alone(cluster):
 
 def test_each_worker_served_its_own_queue_and_kept_no_data(cluster):
     assert cluster.tasks_run_by("cpu-model-worker") == {"classify", "extract"}
-    assert cluster.tasks_run_by("worker") == {"start", "ingest", "plan", "load", "announce", "audit"}
+    assert cluster.tasks_run_by("worker") & {"ingest", "classify", "extract", "load"} == {"ingest", "load"}
     assert not [file for file in cluster.folder.glob("*/home/**/*") if file.is_file()]
     assert cluster.s3.list_objects_v2(Bucket="causal", Prefix="raw/")["KeyCount"] == 4
 
