@@ -21,7 +21,7 @@ DAILY = """
 Takes in one UTC day, and extracts that day's documents that the active model has not done.
 
 **Backfill this DAG.** Finished days cost next to nothing. To extract them again with a newly promoted model, set
-*Reprocess behavior* to *All runs*.
+*Reprocess Behavior* to *All Runs*.
 """
 LATEST = """
 Takes in whatever is new, and extracts the documents that no model has done, whatever their date.
@@ -44,11 +44,12 @@ TASKS = {
 
 
 def flow(*, daily: bool) -> None:
+    sources = start(daily=daily)
     # A backfill may hold only a few workers with downloads, or the hourly run would find none free.
-    taken = ingest.override(max_active_tis_per_dag=2 if daily else None).expand(source=start(daily=daily))
+    taken = ingest.override(max_active_tis_per_dag=2 if daily else None).expand(source=sources)
     batches = plan()
     taken >> batches
-    models.expand(batch=batches) >> load() >> [announce(), audit()]
+    models.expand(batch=batches) >> load() >> [announce(), audit(sources)]
     if not daily:
         taken >> freshness()
 

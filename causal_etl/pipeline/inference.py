@@ -11,6 +11,7 @@ from sqlalchemy import Connection, Engine
 import causal_models
 from causal_etl.pipeline.chunks import chunks
 from causal_etl.pipeline.errors import Hopeless, one_line
+from causal_etl.registry.store import fetch
 from causal_etl.warehouse import claims, quarantine, queue
 from causal_etl.warehouse.database import lock_writes, open_session
 from causal_etl.warehouse.models import RegisteredModel
@@ -60,7 +61,7 @@ def run_stage(engine: Engine, run: Run, batch: int, stage: Stage) -> None:
 
 @lru_cache(maxsize=1)
 def load_model(pinned: RegisteredModel) -> Model:
-    model = causal_models.load(pinned.location)
+    model = causal_models.load(fetch(pinned.location))
     if model.checksum != pinned.checksum:
         raise Hopeless(f"The run is pinned to {pinned.version}, but {pinned.location} holds {model.version} here.")
     return model

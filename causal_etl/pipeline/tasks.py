@@ -115,11 +115,13 @@ def announce() -> None:
 
 
 @task(trigger_rule="all_done", on_failure_callback=notifiers())
-def audit() -> None:
+def audit(sources: list[str] | None) -> None:
     """Write the Data Docs' index, and fail the run if any part of it is undone."""
     from causal_etl.pipeline import audit, worker
     from causal_etl.warehouse import runs
 
+    if sources is None:  # a cleared run would otherwise be judged by the row that its last attempt left
+        raise AirflowFailException(worker.NOT_STARTED)
     with worker.current_run() as (engine, run):
         summary = audit.audit(engine, run)
     log.info("%s\nData Docs: %s", runs.describe(summary), summary.data_docs)

@@ -15,6 +15,8 @@ from causal_etl.sources.connections import find_connection
 from causal_etl.warehouse import runs
 from causal_etl.warehouse.database import connect
 
+NOT_STARTED = "The run did not start. See the log of its start task."
+
 _LIBPQ_EXTRAS = ("sslmode", "sslrootcert", "sslcert", "sslkey", "options", "connect_timeout")
 
 
@@ -35,6 +37,8 @@ def current_run() -> Iterator[tuple[Engine, runs.Run]]:
     with warehouse() as engine:
         with engine.connect() as connection:
             run = runs.find(connection, dag_run.dag_id, dag_run.run_id)
+        if run is None:
+            raise Hopeless(NOT_STARTED)
         yield engine, run
 
 

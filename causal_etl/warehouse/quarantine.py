@@ -25,26 +25,25 @@ _HOLD_DOCUMENT = text("""
     WHERE document_id = :document_id
       AND NOT EXISTS (SELECT FROM causal.quarantine q WHERE q.document_id = :document_id AND q.stage = 'model')
 """)
-# The latest reading of a file speaks for it: rows that it has repeated or cleared go, and the rest are out of date.
+# An earlier reading's row goes if a later one has had the same bytes or the same record. Otherwise it is out of date.
 _SETTLE = text("""
-    WITH readings AS (SELECT * FROM causal.files WHERE source = :source AND origin = :origin),
-    earlier AS (
-        SELECT q.quarantine_id, f.rolling, f.raw_hash = later.raw_hash OR EXISTS (
-            SELECT FROM causal.quarantine again
-            WHERE (again.file_id, again.reason, again.excerpt) = (later.file_id, q.reason, q.excerpt)
-        ) AS read_again
-        FROM readings f
-        JOIN causal.quarantine q ON q.file_id = f.file_id AND q.document_id IS NULL
-        JOIN readings later ON (later.seen_at, later.file_id) > (f.seen_at, f.file_id) AND later.taken_at IS NOT NULL
-        WHERE :file_id IN (f.file_id, later.file_id)
+    WITH readings AS (
+        SELECT file_id, raw_hash, rolling, taken_at IS NOT NULL AS taken,
+               rank() OVER (ORDER BY seen_at, file_id) AS turn
+        FROM causal.files WHERE source = :source AND origin = :origin
+    ), compared AS (
+        SELECT *, turn < max(turn) FILTER (WHERE taken) OVER () AS outdated,
+               turn < max(turn) FILTER (WHERE taken) OVER (PARTITION BY raw_hash) AS same_bytes
+        FROM readings
     ), verdicts AS (
-        SELECT quarantine_id, rolling, bool_or(read_again) AS read_again FROM earlier GROUP BY 1, 2
+        SELECT quarantine_id, outdated AND NOT rolling AS superseded,
+               same_bytes OR turn < max(turn) FILTER (WHERE taken) OVER (PARTITION BY reason, excerpt) AS read_again
+        FROM compared JOIN causal.quarantine USING (file_id) WHERE document_id IS NULL
     ), released AS (
-        DELETE FROM causal.quarantine WHERE quarantine_id IN (SELECT quarantine_id FROM verdicts WHERE read_again)
+        DELETE FROM causal.quarantine q USING verdicts v WHERE q.quarantine_id = v.quarantine_id AND read_again
     )
-    UPDATE causal.quarantine SET superseded_at = now()
-    WHERE quarantine_id IN (SELECT quarantine_id FROM verdicts WHERE NOT read_again AND NOT rolling)
-      AND superseded_at IS NULL
+    UPDATE causal.quarantine q SET superseded_at = now() FROM verdicts v
+    WHERE q.quarantine_id = v.quarantine_id AND superseded AND read_again IS NOT TRUE AND superseded_at IS NULL
 """)
 _OUTSTANDING = text("""
     SELECT * FROM causal.quarantine

@@ -5,8 +5,6 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, text
 
-from causal_etl.errors import UserError
-
 _START = text("""
     INSERT INTO causal.runs (dag_id, airflow_run_id, day) VALUES (:dag_id, :airflow_run_id, :day)
     ON CONFLICT (dag_id, airflow_run_id) DO UPDATE SET
@@ -59,14 +57,12 @@ def start(connection: Connection, dag_id: str, airflow_run_id: str, day: date | 
     return run
 
 
-def find(connection: Connection, dag_id: str, airflow_run_id: str) -> Run:
+def find(connection: Connection, dag_id: str, airflow_run_id: str) -> Run | None:
     row = connection.execute(
         text("SELECT run_id, day FROM causal.runs WHERE dag_id = :dag_id AND airflow_run_id = :airflow_run_id"),
         {"dag_id": dag_id, "airflow_run_id": airflow_run_id},
     ).first()
-    if row is None:
-        raise UserError("The warehouse has no record of this run. See the log of its start task.")
-    return Run(*row)
+    return Run(*row) if row else None
 
 
 def set_intake(connection: Connection, run: Run, source: str, state: str, message: str | None = None) -> None:
