@@ -10,6 +10,7 @@ from click.testing import CliRunner
 
 from causal_etl.cli.quarantine import quarantine
 from causal_etl.pipeline.errors import Hopeless
+from causal_etl.pipeline.ingest import ingest
 from causal_etl.pipeline.replay import replay
 from causal_etl.readers import ReadOptions
 from causal_etl.sources import FolderSource
@@ -66,15 +67,16 @@ def test_a_feeds_bad_item_is_held_once_and_outlasts_the_feed(pipeline):
     assert pipeline.quarantined() == [("line 3", "bad_json")]
 
 
-def test_a_feed_says_in_a_backfill_that_it_has_no_history(pipeline):
-    pipeline.write(article(0))
-    assert pipeline.run(date(2024, 1, 2), Feed(name="feed", path=pipeline.inbox)).read == 0
-    assert "no history" in pipeline.column("SELECT message FROM causal.intakes")[0]
+def test_a_stray_bad_record_does_not_fail_the_hourly_run(pipeline):
+    pipeline.write("{broken")
+    run = pipeline.start()
+    ingest(pipeline.engine, run, pipeline.source(), hourly=True)
+    assert counts(pipeline.finish(run)) == (1, 0, 0, 1)
 
 
 @pytest.fixture
 def ambiguous_file(pipeline):
-    path = pipeline.write("date,text", *(f"0{n + 1}/02/2024,{article(n)['text']}" for n in range(2)), name="news.csv")
+    path = pipeline.write("date,text", *(f"0{n + 3}/02/2024,{article(n)['text']}" for n in range(2)), name="news.csv")
     with pytest.raises(Hopeless):
         pipeline.ingest()
     return path
@@ -89,7 +91,7 @@ def test_records_are_replayed_from_the_raw_store_after_a_fix(pipeline, ambiguous
     result = CliRunner().invoke(quarantine, ["replay", "--day-first"], catch_exceptions=False)
     assert "2 new" in result.output
     assert pipeline.quarantined() == []
-    assert pipeline.column("SELECT day FROM causal.documents ORDER BY 1") == [date(2024, 2, 1), date(2024, 2, 2)]
+    assert pipeline.column("SELECT day FROM causal.documents ORDER BY 1") == [date(2024, 2, 3), date(2024, 2, 4)]
     assert len(pipeline.causes()) == 2
 
 
