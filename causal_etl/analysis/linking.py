@@ -100,8 +100,8 @@ class Linker:
             return None
         if refers_back or _PRONOUN.match(self._text, *effect):
             return company
-        # Outside the headline, "Goldman said profit would rise" is as likely a broker's view of someone else.
-        is_subject = company == self._topic or (company in self._headlined and not label.cause.touches(named[0].span))
+        # Further down, "Goldman said profit would rise" is as likely a broker's view of someone else.
+        is_subject = company == self._topic or (company in self._foremost and not label.cause.touches(named[0].span))
         return company if has_account and is_subject else None
 
     def _under_discussion(self, quote: Span) -> Company | None:
@@ -125,8 +125,10 @@ class Linker:
         ]
 
     @cached_property
-    def _headlined(self) -> set[Company]:
-        return {mention.company for mention in self._within(Span(0, len(self._text.partition("\n")[0])))}
+    def _foremost(self) -> set[Company]:
+        """The companies in the headline, else the first one named."""
+        headline = Span(0, len(self._text.partition("\n")[0]))
+        return {mention.company for mention in self._within(headline) or self._mentions[:1]}
 
     @cached_property
     def _topic(self) -> Company | None:
@@ -139,10 +141,9 @@ class Linker:
     def _leads(self, mention: Mention, clause: Span, *, anywhere: bool = False) -> bool:
         """Whether the clause is about this company and no other."""
         before = Span(clause.start, mention.span.start)
-        shares_it = _COORDINATED.match(self._text, mention.span.end, clause.end) or before.of(self._text).endswith(
-            " and "
-        )
-        if shares_it or self._is_bystander(mention) or self._is_about_others(before):
+        if _COORDINATED.match(self._text, mention.span.end, clause.end) or self._text.endswith(" and ", *before):
+            return False
+        if self._is_bystander(mention) or self._is_about_others(before):
             return False
         return anywhere or self._opens(mention, clause)
 
@@ -184,4 +185,5 @@ class Linker:
         return self._mentions[first:last]
 
     def _words(self, span: Span) -> list[str]:
-        return re.findall(r"[\w&]+", span.of(self._text).casefold())
+        """Those outside brackets: (NASDAQ: ACM) is not the index."""
+        return re.findall(r"[\w&]+", re.sub(r"\([^()]*\)", " ", span.of(self._text)).casefold())

@@ -56,9 +56,10 @@ ACCOUNTS = _words("""
     revenues sales shares shipments stock turnover volume volumes
 """)
 QUALIFIERS = _words("""
-    a adjusted an annual basis billion comparable consolidated decline decrease domestic drop fall first-quarter fiscal
-    fourth-quarter full-year gross group growth higher in increase international jump like-for-like lower million net of
-    online operating organic our percent point quarterly rise same-store second-quarter the third-quarter total
+    a adjusted advertising an annual basis billion cloud comparable consolidated decline decrease domestic drop fall
+    first-quarter fiscal fourth-quarter full-year gross group growth higher in increase interest international jump
+    like-for-like lower million net of online operating organic our passenger percent point product products quarterly
+    rise same-store second-quarter segment selling service services store subscription the third-quarter total
     underlying unit
 """)
 

@@ -10,7 +10,7 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
         WHEN 'seen' THEN d.first_seen_at <= moment AND e.extracted_at <= moment
         ELSE d.published_at + CASE d.published_precision WHEN 'day' THEN interval '24 hours' ELSE '0' END <= moment
             -- A rewrite keeps its first publication time. With no update time, all we know is when we saw it.
-            AND coalesce(d.updated_at <= moment, d.first_seen_at <= moment OR NOT EXISTS (
+            AND coalesce(d.first_updated_at <= moment, d.first_seen_at <= moment OR NOT EXISTS (
                 SELECT FROM causal.documents older
                 WHERE older.identity = d.identity AND (older.first_seen_at, older.revision) < (d.first_seen_at, d.revision)
             ))

@@ -41,6 +41,7 @@ def link(marked, tickers=(), metric="revenue"):
         ("Germany's Acme Inc cut its outlook, driving {its shares lower} on Monday.", "ACM"),
         ("Acme Inc warns\nHarlowe Brands Inc said {profit would fall} on rain.", None),
         ("{Brenmark cut its stake in Acme Inc} on weak sales.", None),
+        ("A hard winter\nAcme Inc. (NASDAQ: ACM) said {subscription revenue fell} on rain.", "ACM"),
         ("{Varnek's cuts its outlook} on rain.", "VRN"),
         ("{Acme Inc slid 3%, while Harlowe Brands fell 2%} on rain.", None),
         ("Acme Inc warns\nRain hurt {sales of rival marques} in May.", None),
