@@ -8,11 +8,13 @@ from tempfile import TemporaryDirectory
 from sqlalchemy import Connection, Engine
 
 from causal_etl import settings
+from causal_etl.pipeline import inputs
 from causal_etl.pipeline.errors import Hopeless, one_line
 from causal_etl.pipeline.intake import Intake, stored_options
 from causal_etl.purge import ledger
 from causal_etl.raw_store import RawStore, open_raw_store
 from causal_etl.sources import Context, Item, ItemError, NotReady, Source, SourceError
+from causal_etl.sources.base import Blocked
 from causal_etl.warehouse import files, runs
 from causal_etl.warehouse.database import open_session
 from causal_etl.warehouse.files import RawFile
@@ -43,12 +45,15 @@ def _take_all(engine: Engine, run: Run, source: Source, *, hourly: bool) -> str 
     """Returns a note of what was left for a later run."""
     with open_session(engine) as session:
         if ledger.is_purged(session, source.name):
+            if inputs.is_by_hand():
+                raise Hopeless(PURGED)
             return PURGED
         problems = _take_new_items(session, run, source)
         bad = files.mostly_bad(session, run, source.name)
     failures = [problem for problem in problems if not (hourly and isinstance(problem, NotReady))]
     if failures:
-        raise SourceError(_describe(failures)) from failures[0]
+        kind = Hopeless if isinstance(failures[0], Blocked) else SourceError
+        raise kind(_describe(failures)) from failures[0]
     if bad and not (hourly and bad.quarantined <= STRAY_RECORDS):
         raise Hopeless(
             f"{bad.quarantined:,} of {bad.read:,} records{f' in {bad.file}' if bad.file else ''} were quarantined, "

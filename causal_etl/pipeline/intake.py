@@ -1,7 +1,6 @@
 """From bytes to rows: read, validate, load, and only then mark the file taken."""
 
 import logging
-import sqlite3
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
@@ -15,6 +14,7 @@ from causal_etl import readers
 from causal_etl.documents import Document, Rejected
 from causal_etl.pipeline.chunks import chunks
 from causal_etl.pipeline.errors import one_line
+from causal_etl.pipeline.seen_ids import SeenIds
 from causal_etl.purge.blocklist import Blocklist
 from causal_etl.validation import data_docs
 from causal_etl.validation.documents import check_documents
@@ -57,7 +57,7 @@ class Intake:
         if file.origin in self._finished:
             self.commit()
         reading = files.begin_reading(self._session, self._run, file)
-        with closing(_SeenIds()) as seen:
+        with closing(SeenIds()) as seen:
             for records, purged in self._blocklist.screen(reading, file.raw_hash, self._read_guarded(file, path)):
                 self._read[reading] += purged
                 for record in records:
@@ -84,16 +84,13 @@ class Intake:
         if self._size >= COMMIT_CHARACTERS:
             self.commit()
 
-    def _add(self, record: Record, reading: Reading, seen: "_SeenIds") -> None:
+    def _add(self, record: Record, reading: Reading, seen: SeenIds) -> None:
         self._read[reading] += 1
         self._size += _size_of(record)
         if isinstance(record, Rejected):
             self._held.append(Held(reading, "read", record))
             return
-        incoming = identify(record, reading)
-        earlier_text = seen.add(incoming)
-        repeated = earlier_text == incoming.text_hash
-        self._documents.append((incoming._replace(repeated=repeated), repeated or earlier_text is None))
+        self._documents.append(seen.add(identify(record, reading)))
 
     def _validate(self) -> list[Incoming]:
         if not self._documents:
@@ -120,25 +117,6 @@ class Intake:
             if part is None:
                 return
             yield part
-
-
-class _SeenIds:
-    """The ids that one file has used so far. A nameless SQLite database spills to disk, so memory stays flat."""
-
-    def __init__(self) -> None:
-        self._database = sqlite3.connect("")
-        self._database.execute("CREATE TABLE seen (id TEXT PRIMARY KEY, text_hash TEXT) WITHOUT ROWID")
-
-    def add(self, incoming: Incoming) -> str | None:
-        """Returns the hash of the text that first had this id and update time, if an earlier record did."""
-        key = f"{incoming.identity} {incoming.document.updated_at}"
-        if earlier := self._database.execute("SELECT text_hash FROM seen WHERE id = ?", [key]).fetchone():
-            return earlier[0]
-        self._database.execute("INSERT INTO seen VALUES (?, ?)", [key, incoming.text_hash])
-        return None
-
-    def close(self) -> None:
-        self._database.close()
 
 
 def _records(file: RawFile, path: Path) -> Iterator[Record]:

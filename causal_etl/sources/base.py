@@ -18,6 +18,10 @@ class SourceError(UserError):
     """The source cannot go on in this run."""
 
 
+class Blocked(SourceError):
+    """The server wants no more requests for now, so the task is not retried."""
+
+
 class ItemError(SourceError):
     """One item could not be fetched. The source's other items still can be."""
 

@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 
 import httpx
 
-from causal_etl.sources.base import NotReady, SourceError
+from causal_etl.sources.base import Blocked, NotReady, SourceError
 from causal_etl.sources.retrying import Transient
 from causal_etl.sources.web import MB, Refused, Web
 
@@ -112,7 +112,7 @@ def _raise_if_refused(response: httpx.Response, body: Path) -> None:
         head = file.read(4096)
     for title, advice in REFUSALS.items():
         if title in head:
-            raise SourceError(advice)
+            raise Blocked(advice)
 
 
 def _is_long_past(day: date) -> bool:

@@ -8,7 +8,7 @@ from email.utils import parsedate_to_datetime
 from time import sleep
 from typing import TypeVar
 
-from causal_etl.sources.base import ItemError, SourceError
+from causal_etl.sources.base import Blocked, ItemError
 
 CONNECT_SECONDS = 10
 READ_SECONDS = 30
@@ -34,7 +34,7 @@ def with_retries(attempt: Callable[[], T]) -> T:
             return attempt()
         except Transient as error:
             if error.wait > LONGEST_WAIT_SECONDS:
-                raise SourceError(f"{error} It asks to be left alone for {error.wait:.0f} seconds.") from None
+                raise Blocked(f"{error} It asks to be left alone for {error.wait:.0f} seconds.") from None
             wait = max(error.wait, 2**failures * random.uniform(1, 1.5))
             log.warning("%s Trying again in %.0f s.", error, wait)
             sleep(wait)

@@ -21,11 +21,13 @@ _CREATE_INCOMING = text("""
 _INSERT_NEW = text("""
     INSERT INTO causal.documents (
         identity, text_hash, external_id, global_id, source, file_id, position, run_id, text, title, url, publisher,
-        published_at, published_precision, updated_at, first_seen_at, tickers, form, company, cik, sic, period, sections
+        published_at, published_precision, updated_at, first_updated_at, first_seen_at, tickers, form, company, cik,
+        sic, period, sections
     )
     SELECT
         identity, text_hash, external_id, global_id, source, file_id, position, run_id, text, title, url, publisher,
-        published_at, published_precision, updated_at, first_seen_at, tickers, form, company, cik, sic, period, sections
+        published_at, published_precision, updated_at, first_updated_at, first_seen_at, tickers, form, company, cik,
+        sic, period, sections
     FROM incoming ORDER BY arrival
     ON CONFLICT (identity, text_hash) DO NOTHING RETURNING document_id
 """)
@@ -45,18 +47,21 @@ _CORRECT = text("""
 _ENRICH = text("""
     UPDATE causal.documents d SET
         updated_at = greatest(d.updated_at, i.updated_at),
+        first_updated_at = CASE WHEN i.first_updated_at < d.first_updated_at THEN i.first_updated_at
+                                ELSE d.first_updated_at END,
         published_at = coalesce(d.published_at, i.published_at),
         published_precision = coalesce(d.published_precision, i.published_precision),
         tickers = d.tickers || ARRAY(SELECT unnest(i.tickers) EXCEPT SELECT unnest(d.tickers) ORDER BY 1)
     FROM (
-        SELECT identity, text_hash, max(updated_at) AS updated_at, min(published_at) AS published_at,
+        SELECT identity, text_hash, max(updated_at) AS updated_at, min(updated_at) AS first_updated_at,
+               min(published_at) AS published_at,
                (array_agg(published_precision ORDER BY published_at))[1] AS published_precision,
                array_remove(array_agg(ticker), NULL) AS tickers
         FROM incoming LEFT JOIN unnest(tickers) AS ticker ON true GROUP BY identity, text_hash
     ) i
     WHERE (d.identity, d.text_hash) = (i.identity, i.text_hash)
-      AND (i.updated_at > coalesce(d.updated_at, '-infinity') OR NOT d.tickers @> i.tickers
-           OR d.published_at IS NULL AND i.published_at IS NOT NULL)
+      AND (i.updated_at > coalesce(d.updated_at, '-infinity') OR i.first_updated_at < d.first_updated_at
+           OR NOT d.tickers @> i.tickers OR d.published_at IS NULL AND i.published_at IS NOT NULL)
     RETURNING d.document_id
 """)
 # Only the file that gave the later text can take it back, or two sources that disagree would swap for ever.
@@ -69,14 +74,18 @@ _RESTORE = text("""
       AND coalesce(later.restored_at, later.first_seen_at) < i.first_seen_at
     RETURNING d.document_id
 """)
+# Beside revisions that state an update time, one that states none is the original, and dates from its publication.
 _RENUMBER = text("""
     UPDATE causal.documents d SET revision = ordered.revision
     FROM (
         SELECT document_id, row_number() OVER (
-            PARTITION BY identity
-            ORDER BY coalesce(updated_at, restored_at, first_seen_at), coalesce(restored_at, first_seen_at), document_id
+            PARTITION BY identity ORDER BY coalesce(updated_at, original_at, seen_at), seen_at, document_id
         ) AS revision
-        FROM causal.documents WHERE identity = ANY (ARRAY(SELECT identity FROM incoming))
+        FROM (
+            SELECT document_id, identity, updated_at, coalesce(restored_at, first_seen_at) AS seen_at,
+                   CASE WHEN count(updated_at) OVER (PARTITION BY identity) > 0 THEN published_at END AS original_at
+            FROM causal.documents WHERE identity = ANY (ARRAY(SELECT identity FROM incoming))
+        ) revisions
     ) ordered
     WHERE d.document_id = ordered.document_id AND d.revision <> ordered.revision
     RETURNING d.document_id
@@ -96,7 +105,7 @@ def identify(document: Document, reading: Reading) -> Incoming:
     if document.global_id:
         parts = [document.global_id]
     elif document.numbered:  # a row number changes hands when rows are added
-        parts = [reading.origin, text_hash, str(document.published_at)]
+        parts = [reading.origin, text_hash]
     else:
         parts = [reading.origin, document.id]
     return Incoming(document, reading, _sha256(json.dumps(parts))[:32], text_hash)
@@ -139,6 +148,7 @@ def _row(incoming: Incoming) -> dict[str, Any]:
         "published_at": document.published_at,
         "published_precision": document.published_precision,
         "updated_at": document.updated_at,
+        "first_updated_at": document.updated_at,
         "tickers": document.tickers,
         "sections": json.dumps([asdict(section) for section in document.sections]),
         **asdict(document.filing or Filing()),

@@ -22,7 +22,9 @@ from causal_etl.pipeline.audit import audit
 from causal_etl.pipeline.errors import Hopeless
 from causal_etl.pipeline.inference import CLASSIFY, EXTRACT, run_stage
 from causal_etl.pipeline.ingest import ingest
+from causal_etl.pipeline.inputs import RUN_INPUT
 from causal_etl.pipeline.replay import replay
+from causal_etl.purge import ledger
 from causal_etl.sources import SourceError
 from causal_etl.warehouse import claims, models, quarantine, queue, runs
 from causal_etl.warehouse.database import connect, migrate
@@ -234,6 +236,14 @@ def test_a_broken_worker_quarantines_nothing(pipeline, undisturbed):
     del pipeline.model.before
     pipeline.finish(run)
     assert pipeline.snapshot() == undisturbed
+
+
+def test_loading_a_purged_source_by_hand_says_why_it_takes_nothing(pipeline, monkeypatch):
+    monkeypatch.setattr(ledger, "is_purged", lambda session, name: True)
+    assert pipeline.run().state == "success"
+    monkeypatch.setenv(RUN_INPUT, "paths.json")
+    with pytest.raises(Hopeless, match="purge --lift"):
+        pipeline.ingest()
 
 
 def test_an_empty_day_succeeds(pipeline):

@@ -41,6 +41,27 @@ def test_the_update_time_orders_revisions_before_arrival_does(pipeline):
     assert pipeline.causes() == ["fuel prices rose"]
 
 
+def test_a_revision_with_no_update_time_does_not_hide_a_dated_correction(pipeline):
+    pipeline.write(article(0, text=SECOND, updated_at="2024-01-05T09:00:00Z"), article(0))
+    pipeline.run()
+    assert pipeline.causes() == ["fuel prices rose"]
+
+
+def test_the_same_text_with_a_later_update_time_stays_in_earlier_back_tests(pipeline):
+    for day in (3, 9):
+        pipeline.write(article(0, updated_at=f"2024-01-0{day}T09:00:00Z"))
+        pipeline.run()
+    as_of = "SELECT cause FROM causal.cause_effects_as_of('2024-01-05Z', 'published')"
+    assert pipeline.column(as_of) == ["demand weakened"]
+
+
+def test_rows_without_ids_keep_their_identity_when_their_dates_are_read_differently(pipeline):
+    pipeline.write(*({"text": FIRST, "published_at": f"2024-01-0{day} 23:00"} for day in (2, 7, 7)))
+    assert counts(pipeline.run()) == (3, 2, 1, 0)
+    assert counts(pipeline.run(source=pipeline.source(read={"timezone": "America/New_York"}))) == (3, 0, 3, 0)
+    assert pipeline.column("SELECT extract(day FROM day) FROM causal.documents ORDER BY 1") == [3, 8]
+
+
 def test_a_file_can_go_back_to_its_earlier_text(pipeline):
     for text in (FIRST, SECOND, FIRST):
         pipeline.write(article(0, text=text))

@@ -131,6 +131,7 @@ def create_documents() -> None:
         optional("published_at", Time, "When it was published. Null if unknown."),
         optional("published_precision", Text, "time, or day when only the date is known."),
         optional("updated_at", Time, "The latest update time that a source gave for this text."),
+        optional("first_updated_at", Time, "The earliest such time. Null if the text first came with none."),
         column("first_seen_at", Time, "When this text was first received."),
         optional("restored_at", Time, "When its file went back to this text after holding another."),
         column(
