@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from causal_etl.explorer.filters import Filters
-from causal_etl.explorer.tallies import Tally, monday
+from causal_etl.explorer.tallies import Count, Tally, monday
 from causal_models.relations import METRICS
 
 NAMED_DRIVERS = 7  # more colours than this cannot be told apart
@@ -36,7 +36,9 @@ class Timeline:
 
 
 class Cell(NamedTuple):
-    impacts: Counter[str]
+    stories: int
+    up: int
+    down: int
     shade: int
     quotes: Filters
 
@@ -84,22 +86,25 @@ def timeline(tally: Tally, chosen: Filters) -> Timeline | None:
 
 
 def heat_map(tally: Tally) -> HeatMap | None:
-    impacts: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    groups: dict[tuple[str, str], list[Count]] = defaultdict(list)
     totals: Counter[str] = Counter()
     for row in tally.rows:
         if row.metric:
-            impacts[row.driver, row.metric][row.impact] += row.stories
+            groups[row.driver, row.metric].append(row)
             totals[row.driver] += row.stories
-    if not impacts:
+    if not groups:
         return None
-    most = max(SHADES, *(counts.total() for counts in impacts.values()))
+    stories = {place: sum(row.stories for row in rows) for place, rows in groups.items()}
+    most = max(SHADES, *stories.values())
     cells = {
         (driver, metric): Cell(
-            counts,
-            1 + round((SHADES - 1) * math.log(counts.total(), most) ** 2),
-            tally.filters.but(driver=driver, metric=metric),
+            stories[driver, metric],
+            up=sum(row.up for row in rows),
+            down=sum(row.down for row in rows),
+            shade=1 + round((SHADES - 1) * math.log(stories[driver, metric], most) ** 2),
+            quotes=tally.filters.but(driver=driver, metric=metric),
         )
-        for (driver, metric), counts in impacts.items()
+        for (driver, metric), rows in groups.items()
     }
     found = {metric for _, metric in cells}
     return HeatMap(_commonest(totals), [metric for metric in METRICS if metric in found], cells)

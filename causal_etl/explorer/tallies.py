@@ -1,11 +1,10 @@
 """The counts behind the charts: stories by date, driver, metric and impact, as `driver_trends` counts them."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
-from typing import Any
+from typing import NamedTuple
 
-from sqlalchemy import Connection, Row, text
+from sqlalchemy import Connection, text
 
 from causal_etl.explorer.filters import Filters
 from causal_etl.explorer.matching import Matches
@@ -14,25 +13,37 @@ MOST_STATEMENTS = 5000  # past this many, counting them one by one would be felt
 DEFAULT_WEEKS = 26
 
 _OF_STATEMENTS = text("""
-    SELECT day, driver, metric, impact, count(*) AS stories FROM (
+    SELECT day, driver, metric, count(*), count(*) FILTER (WHERE impact = 'up'), count(*) FILTER (WHERE impact = 'down')
+    FROM (
         SELECT min(published_at AT TIME ZONE 'UTC')::date AS day, driver, metric, impact
         FROM causal.statements, unnest(drivers) AS driver
         WHERE statement_id = ANY(:ids) AND published_at IS NOT NULL
         GROUP BY story_id, ticker, driver, metric, impact
-    ) stories GROUP BY day, driver, metric, impact
+    ) stories GROUP BY day, driver, metric
 """)
 _LAST_WEEK = text("SELECT max(week) FROM causal.driver_trends WHERE :ticker IS NULL OR ticker = :ticker")
 _OF_WEEKS = text("""
-    SELECT week AS day, driver, metric, impact, sum(stories)::bigint AS stories FROM causal.driver_trends
+    SELECT week, driver, metric, sum(stories),
+        coalesce(sum(stories) FILTER (WHERE impact = 'up'), 0), coalesce(sum(stories) FILTER (WHERE impact = 'down'), 0)
+    FROM causal.driver_trends
     WHERE week BETWEEN :since AND :until
         AND (:ticker IS NULL OR ticker = :ticker) AND (:impact IS NULL OR impact = :impact)
-    GROUP BY week, driver, metric, impact
+    GROUP BY week, driver, metric
 """)
+
+
+class Count(NamedTuple):
+    day: date
+    driver: str
+    metric: str | None
+    stories: int
+    up: int
+    down: int
 
 
 @dataclass(frozen=True, slots=True)
 class Tally:
-    rows: Sequence[Row[Any]]
+    rows: list[Count]
     filters: Filters  # lead to the quotes that were counted
     weekly: bool = False  # each row's day is a Monday, and stands for its week
     newest: int | None = None  # how many statements were counted, if not all
@@ -55,8 +66,8 @@ def monday(day: date) -> date:
     return day - timedelta(days=day.weekday())
 
 
-def _count(connection: Connection, ids: list[int]) -> Sequence[Row[Any]]:
-    return connection.execute(_OF_STATEMENTS, {"ids": ids}).all()
+def _count(connection: Connection, ids: list[int]) -> list[Count]:
+    return [Count(*row) for row in connection.execute(_OF_STATEMENTS, {"ids": ids})]
 
 
 def _from_trends(matches: Matches, filters: Filters) -> Tally | None:
@@ -71,5 +82,5 @@ def _from_trends(matches: Matches, filters: Filters) -> Tally | None:
         return None
     since = monday(filters.since or last - timedelta(weeks=DEFAULT_WEEKS - 1))
     until = monday(last) + timedelta(days=6)
-    rows = matches.connection.execute(_OF_WEEKS, values | {"since": since, "until": until}).all()
-    return Tally(rows, filters.but(since=since, until=until), weekly=True)
+    rows = matches.connection.execute(_OF_WEEKS, values | {"since": since, "until": until})
+    return Tally([Count(*row) for row in rows], filters.but(since=since, until=until), weekly=True)
