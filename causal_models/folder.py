@@ -34,6 +34,8 @@ def locate(model: str | Path) -> ModelFolder:
     try:
         manifest = Manifest.from_json((path / MANIFEST).read_text("utf-8"))
     except OSError as error:
+        if model in SHIPPED:
+            raise ModelError(f"The files of the model '{model}' are missing. Install the package again.") from error
         raise ModelError(
             f"There is no model '{model}'. Give {' or '.join(SHIPPED)}, or a folder made by `causal-etl train`."
         ) from error

@@ -24,7 +24,7 @@ _LARGEST_WEIGHT = 63
 _LARGEST_EMBEDDING = 127
 
 
-def _operator(name: str, inputs: list[Tensor | None], shape: list[Any], **attributes: int) -> Tensor:
+def _operator(name: str, inputs: list[Tensor | None], shape: list[Any], **attributes: Any) -> Tensor:
     operator = f"com.microsoft::{name}"
     return torch.onnx.ops.symbolic(operator, inputs, attributes, dtype=torch.float32, shape=shape, version=1)
 

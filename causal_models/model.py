@@ -31,7 +31,7 @@ class Model:
 
     @classmethod
     def open(cls, folder: ModelFolder, *, threads: int | None = None) -> "Model":
-        return cls(folder, _scorer(folder, threads or _usable_cores()), folder.manifest.decisions)
+        return cls(folder, _scorer(folder, threads), folder.manifest.decisions)
 
     @property
     def name(self) -> str:
@@ -122,11 +122,11 @@ def _has_cuda() -> bool:
     return torch.cuda.is_available()
 
 
-def _scorer(folder: ModelFolder, threads: int) -> Scorer:
+def _scorer(folder: ModelFolder, threads: int | None) -> Scorer:
     if folder.manifest.runtime == "onnx" and not _has_cuda():
         from causal_models.onnx_scorer import OnnxScorer
 
-        return OnnxScorer(folder.path, threads)
+        return OnnxScorer(folder.path, threads or _usable_cores())
     require_torch(f"The model '{folder.name}'")
     from causal_models.storage import open_vote
 

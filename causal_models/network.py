@@ -83,7 +83,7 @@ class Network(nn.Module):
         )
 
     def collate(self, passages: Sequence[Encoded]) -> Batch:
-        def padded(arrays: Sequence[np.ndarray], value: int = 0) -> Tensor:  # type: ignore[type-arg]
+        def padded(arrays: Sequence[np.ndarray], value: int = 0) -> Tensor:
             tensors = [torch.from_numpy(array) for array in arrays]
             return pad_sequence(tensors, batch_first=True, padding_value=value).to(self.device)
 

@@ -50,8 +50,9 @@ def open_network(folder: ModelFolder, member: str) -> Network:
     return network.to(best_device())
 
 
-def open_vote(folder: ModelFolder, threads: int) -> Vote:
-    torch.set_num_threads(threads)
+def open_vote(folder: ModelFolder, threads: int | None = None) -> Vote:
+    if threads:
+        torch.set_num_threads(threads)
     members = folder.manifest.networks
     scorers = {member: TorchScorer(_frozen(open_network(folder, member))) for member in members}
     return Vote(next(iter(scorers.values())), [scorers[member] for member, shape in members.items() if shape.tagger])

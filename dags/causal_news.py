@@ -1,6 +1,7 @@
 """The two Airflow DAGs that take in news and filings and extract what caused what."""
 
 from datetime import UTC, datetime, timedelta
+from typing import Any
 
 from airflow.sdk import CronDataIntervalTimetable, dag
 
@@ -27,7 +28,7 @@ LATEST = """
 Takes in whatever is new, and extracts the documents that no model has done, whatever their date.
 """
 
-COMMON = {
+COMMON: dict[str, Any] = {
     "start_date": datetime(1990, 1, 1, tzinfo=UTC),
     "catchup": False,
     "is_paused_upon_creation": False,  # a backfill of a paused DAG waits for ever

@@ -38,7 +38,8 @@ class Label:
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Label":
         spans = {name: stored[name] and Span(*stored[name]) for name in ("cause", "effect", "signal")}
-        return cls(**stored | spans | {"drivers": tuple(stored["drivers"])})
+        fields: dict[str, Any] = {**stored, **spans, "drivers": tuple(stored["drivers"])}
+        return cls(**fields)
 
     def to_json(self) -> dict[str, Any]:
         return {name: list(value) if isinstance(value, tuple) else value for name, value in asdict(self).items()}

@@ -55,7 +55,7 @@ def write_statements(connection: Connection, extraction_ids: Collection[int]) ->
         feedback[verdict.extraction_id].append(verdict)
 
     companies = stored_companies(connection)
-    rows = []
+    rows: list[dict[str, Any]] = []
     for id_, extraction in extractions.items():
         if findings := apply_feedback(extraction.text, found[id_], feedback[id_]):
             rows.extend(_rows(extraction, findings, companies))

@@ -46,7 +46,9 @@ def evaluate(
         return
     with progress() as bars:
         reports = {task: TASKS[task](remembering) for task in bars.track(tasks or list(TASKS), description="Scoring")}
-    write_rows(score_rows(reports | (member_reports(loaded) if members else {})), COLUMNS, output_format)
+        if members:
+            reports |= member_reports(loaded)
+    write_rows(score_rows(reports), COLUMNS, output_format)
 
 
 def score_rows(reports: Mapping[str, Mapping[str, Any]]) -> Iterator[tuple[str, str, float, list[float] | None]]:

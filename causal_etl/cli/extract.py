@@ -12,6 +12,7 @@ from causal_etl.cli.output import progress, write_rows
 from causal_etl.cli.read import documents_in, reading_options
 from causal_etl.documents import Document
 from causal_etl.errors import UserError
+from causal_etl.pipeline.chunks import chunks
 
 if TYPE_CHECKING:
     from causal_etl.readers import ReadOptions
@@ -42,31 +43,24 @@ def extract(files: tuple[Path, ...], text: str | None, model: str, output_format
 
     if bool(files) == (text is not None):
         raise UserError("Give either files or --text, as in: causal-etl extract --text 'Sales fell as prices rose.'")
-    if text is None:
-        documents, table_fields = documents_in(files, options), ("document", *_TABLE_FIELDS)
-    else:
-        documents, table_fields = iter([Document(id="text", position="--text", text=normalise(text))]), _TABLE_FIELDS
     unread: list[UserError] = []
-    rows = _rows(causal_models.load(model), _batches(documents, unread))
+    if text is None:
+        documents = _readable(documents_in(files, options), unread)
+    else:
+        documents = iter([Document(id="text", position="--text", text=normalise(text))])
+    table_fields = ("document", *_TABLE_FIELDS) if files else _TABLE_FIELDS
+    rows = _rows(causal_models.load(model), chunks(documents, lambda one: len(one.text), _CHARACTERS_PER_BATCH))
     write_rows(rows, table_fields if output_format == "table" else FIELDS, output_format)
     if unread:
         raise unread[0]
 
 
-def _batches(documents: Iterable[Document], unread: list[UserError]) -> Iterator[list[Document]]:
+def _readable(documents: Iterable[Document], unread: list[UserError]) -> Iterator[Document]:
     """An unreadable file is noted in `unread`, so that the other files' rows are still written."""
-    batch: list[Document] = []
-    size = 0
     try:
-        for document in documents:
-            batch.append(document)
-            size += len(document.text)
-            if size >= _CHARACTERS_PER_BATCH:
-                yield batch
-                batch, size = [], 0
+        yield from documents
     except UserError as error:
         unread.append(error)
-    yield batch
 
 
 def _rows(model: "Model", batches: Iterable[list[Document]]) -> Iterator[dict[str, Any]]:

@@ -27,9 +27,13 @@ from causal_etl.explorer.filters import Filters
 _STATEMENTS = table("statements", schema="causal")
 _DETAILS = table("statement_details", schema="causal")
 _CAUSE_EFFECTS = table("cause_effects", schema="causal")
-_ID, _PUBLISHED = column("statement_id"), column("published_at")
+_ID: ColumnElement[int] = column("statement_id")
+_PUBLISHED: ColumnElement[Any] = column("published_at")
 # Not by statement_id, which feedback changes: a row keeps its place when it is marked.
-_TIES = (column("document_id").desc(), *map(column, ("effect_start", "cause_start", "effect_end", "cause_end")))
+_TIES: list[ColumnElement[Any]] = [
+    column("document_id").desc(),
+    *map(column, ("effect_start", "cause_start", "effect_end", "cause_end")),
+]
 _RECENT_ROWS_PER_MATCH = 1000
 _RECENT_ROWS = 100_000
 
@@ -62,7 +66,7 @@ class Matches:
     def everything(self) -> tuple[list[str], Iterator[Row[Any]]]:
         """The columns of `cause_effects`, and a stream of every match, newest first."""
         columns = list(self.connection.execute(select(text("*")).select_from(_CAUSE_EFFECTS).limit(0)).keys())
-        rows = select(*map(column, columns)).select_from(_DETAILS).where(*self._conditions)
+        rows: Select[*tuple[Any, ...]] = select(*map(column, columns)).select_from(_DETAILS).where(*self._conditions)
         parts = (
             rows.where(_PUBLISHED.is_not(None)).order_by(_PUBLISHED.desc(), *_TIES),
             rows.where(_PUBLISHED.is_(None)).order_by(*_TIES),
@@ -76,7 +80,7 @@ class Matches:
 
 def page_of(connection: Connection, ids: list[int], *, skip: int, size: int) -> Sequence[Row[Any]]:
     """Whole rows for one page of these statements, newest first."""
-    order = (_PUBLISHED.desc().nulls_last(), *_TIES)
+    order = [_PUBLISHED.desc().nulls_last(), *_TIES]
     page = select(_ID).select_from(_STATEMENTS).where(any_(literal(ids)) == _ID).order_by(*order)
     rows = select(text("*")).select_from(_DETAILS).where(_ID.in_(page.offset(skip).limit(size)))
     return connection.execute(rows.order_by(*order)).all()

@@ -84,7 +84,7 @@ def extract(batch: int) -> None:
 @task_group(prefix_group_id=False)
 def models(batch: int) -> None:
     """A mapped group, so that each batch's extraction waits only for its own classification."""
-    extract(classify(batch))
+    extract(classify(batch))  # type: ignore[arg-type]  # Airflow swaps in the task's result
 
 
 @task(trigger_rule="all_done")
@@ -108,7 +108,7 @@ def announce() -> None:
         raise AirflowSkipException("No relations landed.")
     get_current_context()["outlet_events"][RELATIONS].extra = {
         "run_id": run.run_id,
-        "day": run.day and run.day.isoformat(),
+        "day": run.day.isoformat() if run.day else None,
         "relations": summary.relations,
         "model_version": summary.model_version,
     }

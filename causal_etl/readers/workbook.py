@@ -29,7 +29,7 @@ def read(file: File) -> Iterator[Document | Rejected]:
 
 
 def _records(file: File) -> Iterator[Record | Rejected]:
-    without_prose = []
+    without_prose: list[Unreadable] = []
     try:
         with file.path.open("rb") as stream, closing(openpyxl.load_workbook(stream, True, data_only=True)) as book:
             sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]

@@ -70,8 +70,9 @@ class Suite:
         result = batch.validate(suite, result_format="COMPLETE")  # no other format lists every failing row
 
         failures: dict[int, Rule] = {}
-        for each in sorted(result.results, key=lambda each: each.expectation_config.meta["rule"]):
-            rule = self.rules[each.expectation_config.meta["rule"]]
+        by_rule = {each.expectation_config.meta["rule"]: each for each in result.results if each.expectation_config}
+        for number, each in sorted(by_rule.items()):
+            rule = self.rules[number]
             failing = each.result.get("unexpected_index_list", [])
             if not each.success and not failing:
                 raise RuntimeError(f"Could not check {self.name}.{rule.column}: {each.exception_info}")

@@ -34,8 +34,8 @@ class Syllabus:
 def _refresher(phase: Phase, *, replay: float, epochs: int = 2, users: float = 4) -> Phase:
     """The phase in its own proportions, with `replay` of its data in each epoch, at a fifth of its rates."""
     mix = {name: Share(share.positives * replay, share.negatives * replay) for name, share in phase.mix.items()}
-    rates = {"rate": phase.rate / 5, "head_rate": phase.head_rate / 5}
-    return replace(phase, mix=mix | {USERS: Share(users, users)}, epochs=epochs, stop_early=False, **rates)
+    mix[USERS] = Share(users, users)
+    return replace(phase, mix=mix, epochs=epochs, stop_early=False, rate=phase.rate / 5, head_rate=phase.head_rate / 5)
 
 
 _SUPCON, _CLASSIFYING = NETWORKS["classifier"].phases

@@ -90,7 +90,9 @@ class Writer:
 
     def _spans(self, text: str, role: str, beams: int) -> list[Span]:
         inputs = self.tokenizer([prompt(text, role)] * beams, return_tensors="pt").to(self.model.device)
-        written = self.model.generate(**inputs, max_new_tokens=_LONGEST_ANSWER, logits_processor=[DiverseBeams()])
+        written = self.model.generate(
+            inputs.input_ids, max_new_tokens=_LONGEST_ANSWER, logits_processor=[DiverseBeams()]
+        )
         spans = (align(text, answer) for answer in self.tokenizer.batch_decode(written, skip_special_tokens=True))
         return list(dict.fromkeys(filter(None, spans)))
 

@@ -85,7 +85,7 @@ def _quantified(units: Sequence[Span], labels: Sequence[Link]) -> QuantifiedScor
     for slot, label in enumerate(sorted(labels, key=lambda label: sorted(label.spans))[:SLOTS]):
         bounds = _bounds(units, label)
         tags = np.zeros(length, dtype=int)
-        for role, first, last in (("cause", *bounds[:2]), ("effect", *bounds[2:])):
+        for role, (first, last) in (("cause", bounds[:2]), ("effect", bounds[2:])):
             tags[first : last + 1] = TAGS.index(f"I-{role}")
             tags[first] = TAGS.index(f"B-{role}")
         targets.present[slot] = 1

@@ -24,7 +24,7 @@ from causal_models.training.fincausal import passage_examples
 from causal_models.training.stated import stated_examples
 
 _MOST_LOST_AT_GATE = 0.025
-_LOOSEST_GATE: dict[Kind, float] = {"stated": 0.0, "quantified": 0.1}
+_LOOSEST_GATE = {"stated": 0.0, "quantified": 0.1}
 # Dev is small, so the grid is coarse. It starts where a row is about as likely right as wrong.
 _THRESHOLDS = (0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99)
 # A quantified row mostly adds to stated ones, and a wrong one misleads, so there a miss counts for less.
@@ -36,7 +36,9 @@ logger = logging.getLogger(__name__)
 def choose_decisions(model: Model) -> Decisions:
     """Give it a `Remembering` scorer: it decodes dev many times."""
     decisions = Decisions(rules=_best_rules(model))
-    gates, thresholds, calibration = {}, {"fincausal": _passage_threshold(model)}, {}
+    thresholds = {"fincausal": _passage_threshold(model)}
+    gates: dict[str, float] = {}
+    calibration: dict[str, list[float]] = {}
     dev: dict[Kind, Sequence[Example]] = {"stated": stated_examples("dev"), "quantified": dev_articles()}
     loose = replace(
         model, decisions=replace(decisions, gates=_LOOSEST_GATE, thresholds=dict.fromkeys(dev, _THRESHOLDS[0]))

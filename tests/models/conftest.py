@@ -33,7 +33,6 @@ def tiny_base(tmp_path_factory):
         kind = transformers.AutoModelForSeq2SeqLM if family == "t5" else transformers.AutoModel
         kind.from_config(config).save_pretrained(path)
         tokenizer = transformers.BertTokenizer(vocab={token: index for index, token in enumerate(tokens)})
-        tokenizer.model_input_names = ["input_ids", "attention_mask"]
         tokenizer.save_pretrained(path)
         return str(path)
 
