@@ -5,7 +5,6 @@ import os
 import random
 import resource
 import sqlite3
-import subprocess
 import sys
 import tempfile
 import time
@@ -18,12 +17,13 @@ from unittest.mock import patch
 
 from sqlalchemy import text
 
+from benchmarks.commands import INPUTS, cost_of
 from benchmarks.figures import Figure
 from causal_etl.local.dag_run import run_dag
 from causal_etl.local.postgres import Postgres
 from causal_etl.local.warehouse import open_warehouse
 
-CORPUS = Path(__file__).resolve().parents[2] / "shared" / "inputs" / "news-corpus"
+CORPUS = INPUTS / "news-corpus"
 DAY = datetime(2024, 1, 2, 10, 30, tzinfo=UTC)
 
 _SYLLABLES = ("al", "bor", "cen", "dra", "fen", "gar", "hol", "kin", "lum", "mer", "nov", "pra", "ril", "sto", "tek")
@@ -38,7 +38,8 @@ _HEADLINES = (
 def measure() -> Iterator[Figure]:
     if CORPUS.is_dir():
         with _fresh_home():
-            bare, whole, again = (_seconds(command, CORPUS) for command in ("extract", "run", "run"))
+            bare = cost_of("extract", CORPUS, "--format", "jsonl").seconds
+            whole, again = (cost_of("run", CORPUS).seconds for _ in range(2))
         yield Figure("`run` over the news corpus", whole, "s")
         yield Figure("its rate, as a share of `extract`'s", 100 * bare / whole, "%")
         yield Figure("the same `run` again", again, "s")
@@ -76,13 +77,6 @@ def _write_headlines(path: Path, count: int) -> None:
             company = "".join(chance.choices(_SYLLABLES, k=4)).title()
             title = chance.choice(_HEADLINES).format(company, chance.randint(2, 40))
             print(json.dumps({"id": number, "title": title, "published_at": DAY.isoformat()}), file=file)
-
-
-def _seconds(command: str, path: Path) -> float:
-    arguments = ["--format", "jsonl"] if command == "extract" else []
-    started = time.perf_counter()
-    subprocess.run([sys.executable, "-m", "causal_etl", command, path, *arguments], check=True, capture_output=True)
-    return time.perf_counter() - started
 
 
 @contextmanager

@@ -14,11 +14,11 @@ import openpyxl
 import pyarrow
 import pyarrow.parquet
 
+from benchmarks.commands import INPUTS
 from benchmarks.figures import Figure
 from causal_etl.documents import Document
 from causal_etl.readers import read
 
-INPUTS = Path(__file__).resolve().parents[2] / "shared" / "inputs"
 FILES = {
     "JSON Lines": "news-corpus/*.jsonl",
     "JSON from news APIs": "tables/*.json",

@@ -9,7 +9,7 @@ from causal_models.links import Link
 from causal_models.spans import Span
 from causal_models.training import fincausal
 from causal_models.training.corpora import corpus_file, read_rows
-from causal_models.training.examples import Example
+from causal_models.training.examples import Example, fingerprint
 from causal_models.training.stated import stated_examples
 
 
@@ -37,11 +37,18 @@ def copa_examples() -> list[Example]:
     return examples
 
 
+def _without_dev(examples: list[Example]) -> list[Example]:
+    """The published splits repeat a few of each other's texts."""
+    dev = (*stated_examples("dev"), *fincausal.passage_examples("dev"), *cnc_examples("dev"))
+    held_out = {fingerprint(example.text) for example in dev}
+    return [example for example in examples if fingerprint(example.text) not in held_out]
+
+
 DATASETS: dict[str, Callable[[], list[Example]]] = {
-    "stated": lambda: stated_examples("train"),
-    "passages": lambda: fincausal.passage_examples("train"),
-    "sentences": lambda: fincausal.pipeline_examples("train")[0],
-    "windows": lambda: fincausal.pipeline_examples("train")[1],
-    "cnc": lambda: cnc_examples("train"),
+    "stated": lambda: _without_dev(stated_examples("train")),
+    "passages": lambda: _without_dev(fincausal.passage_examples("train")),
+    "sentences": lambda: _without_dev(fincausal.pipeline_examples("train")[0]),
+    "windows": lambda: _without_dev(fincausal.pipeline_examples("train")[1]),
+    "cnc": lambda: _without_dev(cnc_examples("train")),
     "copa": copa_examples,
 }

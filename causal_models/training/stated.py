@@ -12,7 +12,7 @@ from causal_models.links import Link
 from causal_models.scores import ATTRIBUTES
 from causal_models.segmenting import words
 from causal_models.spans import Span
-from causal_models.training.examples import Example, fingerprint
+from causal_models.training.examples import Example
 from causal_models.training.fincausal import Split, leaks_dev, passages
 
 REAL_LABELS = Path(__file__).with_name("labels") / "stated-real.jsonl"
@@ -27,10 +27,7 @@ def stated_examples(split: Split) -> list[Example]:
     for line in REAL_LABELS.read_text("utf-8").splitlines():
         row = json.loads(line)
         found[row["split"]].append(_example(row, texts[row["file"], row["index"]][row["start"] : row["end"]]))
-    held_out = {fingerprint(example.text) for example in found["dev"]}
-    found["train"] = [
-        one for one in found["train"] if fingerprint(one.text) not in held_out and not leaks_dev(one.text)
-    ]
+    found["train"] = [example for example in found["train"] if not leaks_dev(example.text)]
     return found[split]
 
 

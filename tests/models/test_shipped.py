@@ -5,8 +5,10 @@ import shutil
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from tokenizers import Tokenizer
 
 import causal_models
+from causal_models.encoding import MAX_TOKENS, encode
 from causal_models.folder import SHIPPED
 
 CAUSAL = {
@@ -52,11 +54,12 @@ def test_the_last_sentence_of_a_300_page_filing_is_read(fast):
     assert [(one.cause, one.cause_end) for one in fast.extract([text])[0]] == [("demand weakened", len(text) - 1)]
 
 
-def test_a_cause_after_more_tokens_than_the_encoder_takes_is_read(fast):
-    codes = " ".join(f"x{number}q7zk9w{number}vj3" for number in range(100))
-    assert "demand weakened" in [
-        one.cause for one in fast.extract([f"{codes}, sales fell because demand weakened."])[0]
-    ]
+def test_no_word_is_dropped_from_a_sentence_with_more_tokens_than_the_encoder_takes(fast):
+    tokenizer = Tokenizer.from_file(str(fast.folder.path / "tokenizer.json"))
+    text = " ".join(f"x{number}q7zk9w{number}vj3" for number in range(100)) + " demand weakened"
+    ids, word_tokens = encode(tokenizer, text)
+    assert len(ids) <= MAX_TOKENS < len(tokenizer.encode(text).ids)
+    assert [tokenizer.id_to_token(ids[first])[0] for first, _ in word_tokens] == ["x"] * 100 + ["d", "w"]
 
 
 @settings(derandomize=True, max_examples=40, deadline=None)
