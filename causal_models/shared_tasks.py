@@ -4,19 +4,23 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import cycle, islice
 
+import numpy as np
+
 from causal_models.decoding import decode_quantified
 from causal_models.encoding import MAX_WORDS
-from causal_models.errors import ModelError
 from causal_models.links import Link
 from causal_models.model import Model
 from causal_models.rules import apply_rules
-from causal_models.scores import SCHEMES, Floats, sigmoid
-from causal_models.segmenting import words
+from causal_models.scores import MAX_PASSAGE_SENTENCES, SCHEMES, Floats, sigmoid
+from causal_models.segmenting import sentences, words
 
 
 def causal_scores(model: Model, scheme: str, texts: Sequence[str]) -> Floats:
-    _check_lengths(texts)
-    return sigmoid(model.scorer.classes(texts)[:, SCHEMES.index(scheme)])
+    """A passage is as causal as its most causal piece."""
+    split = list(map(_pieces, texts))
+    pieces = [piece for parts in split for piece in parts]
+    scores = iter(sigmoid(model.scorer.classes(pieces)[:, SCHEMES.index(scheme)]) if pieces else ())
+    return np.array([max(islice(scores, len(parts)), default=0) for parts in split], dtype=np.float32)
 
 
 def is_causal(model: Model, scheme: str, texts: Sequence[str]) -> list[bool]:
@@ -25,12 +29,14 @@ def is_causal(model: Model, scheme: str, texts: Sequence[str]) -> list[bool]:
 
 def counted_spans(model: Model, texts: Sequence[str]) -> Iterator[tuple[str, str]]:
     """A cause and an effect for each text. A passage is listed once for each of its relations."""
-    _check_lengths(texts)
     counts = Counter(texts)
+    split = {text: _pieces(text) for text in counts}
+    scores = iter(model.scorer.quantified([piece for parts in split.values() for piece in parts]))
     answers = {}
-    for text, scores in zip(counts, model.scorer.quantified(list(counts)), strict=True):
-        links = apply_rules(text, decode_quantified(text, scores)[: counts[text]], model.decisions.rules)
-        answers[text] = iter(exactly(counts[text], text, links))
+    for text, parts in split.items():
+        read = [(piece, decode_quantified(piece, next(scores))[: counts[text]]) for piece in parts]
+        piece, links = max(read, key=lambda one: sum(link.score for link in one[1]), default=(text, []))
+        answers[text] = iter(exactly(counts[text], piece, apply_rules(piece, links, model.decisions.rules)))
     return (next(answers[text]) for text in texts)
 
 
@@ -39,9 +45,10 @@ def exactly(count: int, text: str, links: Sequence[Link]) -> list[tuple[str, str
     return list(islice(cycle([(link.cause.of(text), link.effect.of(text)) for link in links] or [("", "")]), count))
 
 
-def _check_lengths(texts: Sequence[str]) -> None:
-    for number, text in enumerate(texts, 1):
-        if not 0 < len(words(text)) <= MAX_WORDS:
-            raise ModelError(
-                f"Passage {number} must have from 1 to {MAX_WORDS} words and marks. `extract` takes any text."
-            )
+def _pieces(text: str) -> list[str]:
+    """The passage itself, or runs of its sentences if it is too long for an encoder."""
+    if 0 < len(words(text)) <= MAX_WORDS:
+        return [text]
+    spans = sentences(text)
+    runs = (spans[start : start + MAX_PASSAGE_SENTENCES] for start in range(0, len(spans), MAX_PASSAGE_SENTENCES))
+    return [run[0].joined(run[-1]).of(text) for run in runs]

@@ -23,7 +23,7 @@ from causal_models.training.examples import Example
 from causal_models.training.fincausal import passage_examples
 from causal_models.training.stated import stated_examples
 
-_MOST_LOST_AT_GATE = 0.025
+_MOST_LOST_AT_GATE = 0.01  # on dev, which leaves room under the promised 3% on other text
 _LOOSEST_GATE = {"stated": 0.0, "quantified": 0.1}
 # Dev is small, so the grid is coarse. It starts where a row is about as likely right as wrong.
 _THRESHOLDS = (0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.98, 0.99)
