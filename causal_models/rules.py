@@ -81,6 +81,7 @@ RULES: dict[int, Rule] = {
     3: stretch_inside_sentence,
     4: merge_like_facts,
 }
+RULE_SETS = [numbers for size in range(len(RULES) + 1) for numbers in combinations(RULES, size)]
 
 
 def apply_rules(text: str, links: Sequence[Link], numbers: Iterable[int]) -> list[Link]:

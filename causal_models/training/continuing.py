@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
-from itertools import combinations
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +13,7 @@ from causal_models.evaluation.reports import pipeline_answers
 from causal_models.folder import ModelFolder, seal
 from causal_models.manifest import Manifest
 from causal_models.model import Model
-from causal_models.rules import RULES
+from causal_models.rules import RULE_SETS
 from causal_models.scorer import Scorer
 from causal_models.scores import sigmoid
 from causal_models.storage import open_network, save_networks
@@ -92,6 +91,5 @@ def pick_rules(folder: ModelFolder, articles: Sequence[Example]) -> ModelFolder:
         report = relation_report(pipeline_answers(trial, "quantified", articles))
         return float(report["f1"] + report["exact_f1"]) + _WORTH_NEW_RULES * (rules == model.decisions.rules)
 
-    choices = (list(rules) for size in range(len(RULES) + 1) for rules in combinations(RULES, size))
-    decisions = replace(model.decisions, rules=max(choices, key=merit))
+    decisions = replace(model.decisions, rules=max(map(list, RULE_SETS), key=merit))
     return seal(folder.path, replace(folder.manifest, decisions=decisions))

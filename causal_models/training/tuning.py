@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import combinations
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
@@ -15,7 +14,7 @@ from causal_models.evaluation.reports import dev_articles, fincausal_spans, pipe
 from causal_models.manifest import Decisions
 from causal_models.model import Model
 from causal_models.relations import Kind
-from causal_models.rules import RULES
+from causal_models.rules import RULE_SETS
 from causal_models.scores import SCHEMES, sigmoid
 from causal_models.segmenting import sentences
 from causal_models.shared_tasks import causal_scores
@@ -56,7 +55,7 @@ def choose_decisions(model: Model) -> Decisions:
 def rule_table(model: Model) -> dict[tuple[int, ...], tuple[float, float]]:
     """F1 and exact match for every combination of rules, as in Davletov et al.'s Table 1."""
     table = {}
-    for numbers in (chosen for size in range(len(RULES) + 1) for chosen in combinations(RULES, size)):
+    for numbers in RULE_SETS:
         report = fincausal_spans(replace(model, decisions=Decisions(rules=list(numbers))))
         table[numbers] = report["f1"], report["exact_match"]
         logger.info("rules %s: F1 %.2f, exact match %.2f", list(numbers), *table[numbers])
