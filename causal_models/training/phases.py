@@ -1,12 +1,14 @@
 """One phase of training a network: which data, how much of it each epoch, and which loss."""
 
 import random
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
+from peft.helpers import disable_input_dtype_casting
 from torch import Tensor
 
 from causal_models.encoding import Encoded, encode
@@ -70,9 +72,21 @@ def run_phase(
     epochs = [batches(targets) for targets in _draw_epochs(sets, phase.epochs, rng)]
     if phase.frozen_encoder:
         network.encoder.requires_grad_(False)
-    halve_frozen_layers(network)
     train = partial(fit, rate=phase.rate, head_rate=phase.head_rate, checkpoint=checkpoint)
-    train(network, epochs, loss_of, score=score if phase.stop_early else None)
+    with _quick_steps(network):
+        train(network, epochs, loss_of, score=score if phase.stop_early else None)
+
+
+@contextmanager
+def _quick_steps(network: Network) -> Iterator[None]:
+    """Spares each step its casts, and a CPU the fused attention, whose backward pass is slow on short sentences."""
+    halve_frozen_layers(network)
+    usual = network.config._attn_implementation
+    if network.device.type == "cpu":
+        network.config._attn_implementation = "eager"
+    with disable_input_dtype_casting(network):
+        yield
+    network.config._attn_implementation = usual
 
 
 def _draw_epochs(

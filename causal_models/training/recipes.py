@@ -51,7 +51,7 @@ _PATEL_TUNING = Phase(mix={"cnc": ALL}, epochs=3, rate=2e-5, head_rate=2e-5, sto
 
 NETWORKS = {
     "classifier": NetworkRecipe(
-        Architecture(base=ROBERTA, lora_rank=8, tagger=False),
+        Architecture(base=ROBERTA, lora_rank=4, tagger=False),
         (
             Phase(
                 mix={"cnc": Share(0.4, 0.4), "stated": Share(0.12, 0.1), "passages": Share(0.2, 0.025)},
@@ -65,7 +65,7 @@ NETWORKS = {
     ),
     "roberta": _adapted_tagger(ROBERTA, rank=16, rate=6e-4),
     "albert": _adapted_tagger("albert/albert-base-v2", rank=64, rate=3e-4),
-    "modernbert": _adapted_tagger("answerdotai/ModernBERT-base", rank=8, rate=6e-4),
+    "modernbert": _adapted_tagger("answerdotai/ModernBERT-base", rank=6, rate=6e-4),
     "small": NetworkRecipe(
         Architecture(base="intfloat/e5-small-v2", gate_layer=3),
         (Phase(mix=_EVERY_HEAD, epochs=4, rate=1.5e-4), Phase(mix=_EVERY_HEAD | _MORE_SPANS, epochs=4, rate=1.3e-4)),
