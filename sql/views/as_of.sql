@@ -41,22 +41,18 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
         AND coalesce(extraction_id = (SELECT extraction_id FROM causal.shown_extraction(s.document_id, moment, clock)), false)
 $$;
 
+-- The migration fills in the columns of cause_effects.
 CREATE FUNCTION causal.cause_effects_as_of(moment timestamptz, clock causal.clock DEFAULT 'seen')
 RETURNS SETOF causal.cause_effects
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT
-        published_at, ticker, company, cause, effect, signal,
-        kind, modality, role, direction, impact, metric, drivers, confidence, verdict,
-        change_value, change_unit, change_scale, change_percent, level_value, level_unit, level_scale,
-        quote, previous_sentence, title, url, source, publisher, story_id,
+        :columns_before_copies,
         (
             SELECT count(*)::integer FROM causal.story_members m
             WHERE m.story_id = s.story_id
                 AND m.document_id = (SELECT document_id FROM causal.shown_extraction(m.document_id, moment, clock))
         ),
-        cik, sic, form, period, section, heading,
-        published_precision, first_seen_at, extracted_at, model_version, document, document_id, relation_id, statement_id,
-        cause_start, cause_end, effect_start, effect_end, signal_start, signal_end, quote_start, quote_end
+        :columns_after_copies
     FROM causal.statements_known(moment, clock) s
     WHERE coalesce(overridden_at > causal.feedback_until(moment, clock), true) AND NOT EXISTS (
         SELECT FROM causal.statements_known(moment, clock) copy

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from alembic import op
+from sqlalchemy import text
 
 revision = "0002"
 down_revision = "0001"
@@ -12,6 +13,18 @@ VIEWS = Path(__file__).parents[2] / "views"
 
 
 def upgrade() -> None:
-    views = ("cause_effects", "driver_trends", "coverage", "search", "as_of", "comments", "analyst_role")
-    for script in (TABLES, *(VIEWS / f"{name}.sql" for name in views)):
-        op.get_bind().exec_driver_sql(script.read_text(encoding="utf-8"), execution_options={"no_parameters": True})
+    run(TABLES.read_text(encoding="utf-8"))
+    run(view("cause_effects"))
+    # A function that selected from the view could not reach the search index, or the rows that are no longer shown.
+    columns = op.get_bind().execute(text("TABLE causal.cause_effects LIMIT 0")).keys()
+    before, after = ", ".join(columns).split(", copies, ")
+    for name in ("driver_trends", "coverage", "search", "as_of", "comments", "analyst_role"):
+        run(view(name).replace(":columns_before_copies", before).replace(":columns_after_copies", after))
+
+
+def view(name: str) -> str:
+    return (VIEWS / f"{name}.sql").read_text(encoding="utf-8")
+
+
+def run(script: str) -> None:
+    op.get_bind().exec_driver_sql(script, execution_options={"no_parameters": True})
