@@ -4,6 +4,7 @@ import re
 
 import ftfy
 
+from causal_etl.readers import subheads
 from causal_etl.readers.unwrap import unwrap
 
 _REPAIRS = ftfy.TextFixerConfig(unescape_html=True, uncurl_quotes=False, explain=False)
@@ -32,4 +33,4 @@ def normalise(text: str) -> str:
         from causal_etl.readers.markup import text_of  # lxml loads only for text that needs it
 
         return text_of(ftfy.fixes.fix_surrogates(text))
-    return "\n".join(unwrap(clean(_INLINE_TAG.sub("", text))))
+    return subheads.set_apart("\n".join(unwrap(clean(_INLINE_TAG.sub("", text)))))

@@ -95,3 +95,19 @@ def test_other_languages_are_rejected(outcomes, text):
 )
 def test_english_headlines_full_of_names_are_kept(outcomes, headline):
     assert outcomes("a.txt", headline) == [headline]
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Sales rose.", "COFFEE CULTURE", "Retail sales grew because incomes rose."],
+        ['"It is different now."', "BATTLING AMAZON", "A hurdle remains."],
+        ["VALUATION", "The shares fell."],
+        ["Sales rose.", '"SUGAR HIGH"', '"It will not last," she said.'],
+        ["Sales rose.", "WINNERS AND LOSERS", "U.S. refiners gained."],
+        ["Sales rose. NVIDIA CEO Jensen Huang spoke. ABN AMRO Bank fell. UBS AG Chairman Weber left."],
+        ["SAN JOSE, California (Reuters) - The U.S. DOLLAR INDEX Futures contract fell."],
+    ],
+)
+def test_a_glued_subhead_gets_its_own_line_and_a_name_in_capitals_does_not(lines):
+    assert normalise(" ".join(lines)).split("\n") == lines
