@@ -57,8 +57,9 @@ def _with_page(entry: Document, stream: BinaryIO, file: File) -> Document:
         copy.flush()
         # A page is never taken for an envelope, which could nest without end.
         nested = Path(copy.name).read_bytes().startswith(formats.ENVELOPE_MAGIC)
-        found = [] if nested else list(islice(formats.read(Path(copy.name), name=entry.url, options=file.options), 2))
-    if len(found) != 1 or not isinstance(page := found[0], Document) or not _tells_more(page, entry):
+        records = () if nested else formats.read(Path(copy.name), name=entry.url, options=file.options)
+        found = [record for record in islice(records, 2) if isinstance(record, Document)]
+    if len(found) != 1 or not _tells_more(page := found[0], entry):
         return entry
     body = page.text.removeprefix(f"{page.title}\n") if entry.title else page.text
     try:

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import groupby
 from threading import Lock
+from typing import Any
 
 import pypdfium2
 from pypdfium2 import raw
 
-from causal_etl.documents import Document
+from causal_etl.documents import Document, Rejected
 from causal_etl.readers import limits
 from causal_etl.readers.articles import article
 from causal_etl.readers.datelines import printed_date
@@ -25,24 +27,39 @@ from causal_etl.readers.unwrap import Joiner
 _PDFIUM = Lock()  # it is not thread-safe
 _NOT_A_TITLE = re.compile(r"untitled|^microsoft |\.(docx?|pdf|indd|html?|pptx?)$|^\S*$", re.I)
 _COVER_WITHIN = 40_000  # an annual report puts a letter to shareholders first
+_STAMP_WORDS = 10  # a scanned page may still carry a typed header or page number
 
 
-def read(file: File) -> Iterator[Document]:
+def read(file: File) -> Iterator[Document | Rejected]:
     limits.check_size(file.size, limits.DOCUMENT_BYTES, "a PDF")
     with _PDFIUM:
-        pages, declared_title = _pages(file)
+        pages, scanned, declared_title = _pages(file)
+    document = _document(file, pages, scanned, declared_title)
+    yield document
+    if scanned:
+        yield Rejected(
+            position="scanned pages",
+            reason="scanned_pages",
+            detail=f"{len(scanned)} of {len(pages)} pages are pictures with no text layer, starting at page "
+            f"{min(scanned) + 1}. The rest was read. If they hold text, run OCR on the file.",
+            publisher=document.publisher,
+            url=document.url,
+        )
+
+
+def _document(file: File, pages: list[list[Line]], scanned: set[int], declared_title: str) -> Document:
     joiner = Joiner("\n".join(line.text for page in pages for line in page))
     paragraphs: list[Paragraph] = []
-    for page in pages:
-        paragraphs += [*paragraphs_from(page, joiner), PAGE_BREAK]
-    paragraphs = continuous(paragraphs)
+    # Stretch by stretch, or the halves of two sentences would be joined across the pages that cannot be read.
+    for _, stretch in groupby(range(len(pages)), key=lambda index: index in scanned):
+        paged = ([*paragraphs_from(pages[index], joiner), PAGE_BREAK] for index in stretch)
+        paragraphs += continuous(paragraph for page in paged for paragraph in page)
     text = "\n".join(paragraph.text for paragraph in paragraphs)
     if len(text.split()) < len(pages) * 2:
         raise Unreadable("no_text", "The PDF has no text layer; it is probably a scan. Run OCR on it first.")
     if COVER.search(text[:_COVER_WITHIN]) and read_cover(text, {}).form:
-        yield part_document(file, paragraphs, {}, Header())
-        return
-    yield article(
+        return part_document(file, paragraphs, {}, Header())
+    return article(
         id=file.basename,
         position="file",
         title=_title(headline(next(filter(None, pages))), declared_title),
@@ -53,20 +70,36 @@ def read(file: File) -> Iterator[Document]:
     )
 
 
-def _pages(file: File) -> tuple[list[list[Line]], str]:
+def _pages(file: File) -> tuple[list[list[Line]], set[int], str]:
+    """Each page's lines, the indexes of the scanned pages, and the title in the file's properties."""
     try:
         with closing(pypdfium2.PdfDocument(file.path)) as pdf:
             if len(pdf) > limits.PDF_PAGES:
                 raise Unreadable("too_large", f"The limit for a PDF is {limits.PDF_PAGES:,} pages. Split it.")
-            pages = []
-            for page in pdf:
+            pages, scanned = [], set()
+            for index, page in enumerate(pdf):
                 with closing(page):
                     pages.append(in_reading_order(runs_of_text(page)))
-            return pages, one_line(pdf.get_metadata_value("Title"))
+                    if _is_scanned(page, pages[index]):
+                        scanned.add(index)
+            return pages, scanned, one_line(pdf.get_metadata_value("Title"))
     except (pypdfium2.PdfiumError, UnicodeError) as error:
         if getattr(error, "err_code", None) in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             raise Unreadable("encrypted", "The PDF is encrypted. Save a copy with no password.") from None
         raise Unreadable("damaged", "The PDF is damaged or ends early. Fetch it again.") from None
+
+
+def _is_scanned(page: Any, lines: list[Line]) -> bool:
+    """Whether pictures fill most of a page that has next to no text. A logo on a blank page does not."""
+    if sum(len(line.text.split()) for line in lines) >= _STAMP_WORDS:
+        return False
+    width, height = page.get_size()
+    boxes = (picture.get_bounds() for picture in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
+    visible = (
+        max(0, min(right, width) - max(left, 0)) * max(0, min(top, height) - max(bottom, 0))
+        for left, bottom, right, top in boxes
+    )
+    return bool(sum(visible) > width * height / 2)
 
 
 def _title(shown: str | None, declared: str) -> str | None:

@@ -72,9 +72,11 @@ def headline(lines: list[Line]) -> str | None:
     if largest.size < usual * 1.1 and len(lines) > 8:
         return next((" ".join(line.text.split()) for line in lines[:5] if line.bold), None)
     words = largest.text.split()
-    for above, line in pairwise(lines[lines.index(largest) :][:4]):
+    for count, (above, line) in enumerate(pairwise(lines[lines.index(largest) :]), start=2):
         if not line.matches(largest) or not 0 < line.depth - above.depth < largest.size * 1.6:
             break
+        if count > 4:  # a paragraph, on a page with no larger type
+            return None
         words += line.text.split()
     title = " ".join(words)
     return None if title.endswith(".") or len(title) > 200 else title

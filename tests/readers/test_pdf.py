@@ -2,6 +2,9 @@ import textwrap
 
 import pytest
 
+from causal_etl.documents import Document
+from causal_etl.readers.envelope import write_envelope
+
 LEFT = (
     "Contacts said that sales fell in the spring because customers had put off large purchases, and that the "
     "weakness spread from retail to manufacturing as the quarter went on, while hiring slowed because"
@@ -10,13 +13,16 @@ RIGHT = (
     "firms in New York could not find skilled workers at the wages they were willing to pay, and most of them "
     "expect no change in the months ahead unless interest rates come down again."
 )
+SCAN = "q 800 0 0 800 0 0 cm BI /W 1 /H 1 /BPC 8 /CS /G ID x EI Q"
+LOGO = SCAN.replace("800", "80")
 
 
 def pdf(*pages, trailer="", matrix="1 0 0 1 0 0"):
-    """Each page is a list of (x, y, size, text), drawn in that order."""
+    """Each page is a list of (x, y, size, text) or pictures, drawn in that order."""
     objects = ["<</Type/Catalog/Pages 2 0 R>>", "", "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>"]
     for page in pages:
-        drawn = f"{matrix} cm\n" + "\n".join(f"BT /F {size} Tf {x} {y} Td ({text}) Tj ET" for x, y, size, text in page)
+        marks = (run if isinstance(run, str) else "BT /F {2} Tf {0} {1} Td ({3}) Tj ET".format(*run) for run in page)
+        drawn = f"{matrix} cm\n" + "\n".join(marks)
         objects.append(f"<</Length {len(drawn)}>>\nstream\n{drawn}\nendstream")
         objects.append(f"<</Type/Page/Parent 2 0 R/Resources<</Font<</F 3 0 R>>>>/Contents {len(objects)} 0 R>>")
     kids = " ".join(f"{5 + 2 * index} 0 R" for index in range(len(pages)))
@@ -53,3 +59,29 @@ def test_scanned_encrypted_and_damaged_files_give_their_reason(outcomes):
     assert outcomes("a.pdf", pdf([], [])) == ["no_text"]
     assert outcomes("a.pdf", pdf(column(50, LEFT), trailer=locked)) == ["encrypted"]
     assert outcomes("a.pdf", pdf(column(50, LEFT))[:100]) == ["damaged"]
+
+
+@pytest.mark.parametrize("scan", [[SCAN], [SCAN, (300, 30, 10, "2")]], ids=["bare", "numbered"])
+def test_scanned_pages_among_text_are_reported_and_no_sentence_crosses_them(items, scan):
+    document, rejected = items("https://a.example/a.pdf", pdf(column(50, LEFT), scan, column(50, RIGHT)))
+    assert document.text == f"{LEFT}\n{RIGHT}"
+    assert (rejected.reason, rejected.url) == ("scanned_pages", document.url)
+    assert "1 of 3 pages" in rejected.detail and "page 2" in rejected.detail
+
+
+def test_a_blank_page_or_a_title_page_with_a_logo_is_no_scan(outcomes):
+    off_the_page = SCAN.replace("800 0 0 cm", "800 700 0 cm")
+    content = pdf([LOGO, (50, 700, 20, "Spring review")], [], [LOGO], [off_the_page], column(50, LEFT))
+    assert outcomes("a.pdf", content) == [f"Spring review\n{LEFT}"]
+
+
+def test_a_linked_pdf_with_a_scanned_page_still_replaces_its_summary(outcomes, tmp_path):
+    (tmp_path / "page").write_text(pdf(column(50, LEFT), [SCAN]))
+    entry = Document(id="1", position="item 1", text="Sales fell", url="https://a.example/a.pdf")
+    write_envelope(tmp_path / "entry", [entry], tmp_path / "page")
+    assert outcomes("feed", (tmp_path / "entry").read_bytes()) == [LEFT]
+
+
+def test_the_first_lines_of_a_short_page_are_not_its_title(items):
+    [document] = items("a.pdf", pdf(column(50, LEFT)))
+    assert (document.title, document.text) == (None, LEFT)
