@@ -38,17 +38,18 @@ def read(file: File) -> Iterator[Document | Rejected]:
     )
     site = web_address(feed.feed.get("link")) or file.url
     dates = Dates(file.options, lambda: (entry.get("published") for entry in feed.entries))
-    latest: dict[str, Document] = {}
+    by_identity: dict[str, list[Document]] = {}
     for number, entry in enumerate(feed.entries, start=1):
         try:
             document = _document(dict(entry), number, site, dates, file)
         except Unreadable as error:
             yield error.at(f"item {number}", entry.get("title", ""))
             continue
-        key = document.global_id or document.id
-        if key not in latest or _last_changed(document) > _last_changed(latest[key]):
-            latest[key] = document
-    yield from latest.values()
+        by_identity.setdefault(document.global_id or document.id, []).append(document)
+    for versions in by_identity.values():
+        kept = max(versions, key=_last_changed)
+        yield kept
+        yield from (_displaced(other, kept) for other in versions if other.text != kept.text)
 
 
 def _document(entry: dict[str, Any], number: int, site: str | None, dates: Dates, file: File) -> Document:
@@ -82,6 +83,13 @@ def _identity(guid: str, url: str | None, site: str | None) -> str | None:
     if guid and host and not guid.startswith(("urn:", "tag:")):
         return f"{host}:{guid}"  # "12345" means something only on its own site
     return guid if guid.startswith(("urn:", "tag:")) else None
+
+
+def _displaced(document: Document, kept: Document) -> Rejected:
+    """It may be a draft, or another story under a reused guid, so it does not go unseen."""
+    error = Unreadable("duplicate_id", f"The feed's {kept.position} has the same guid or link, and was kept instead.")
+    error.publisher, error.url = document.publisher, document.url
+    return error.at(document.position, document.text)
 
 
 def _last_changed(document: Document) -> datetime:

@@ -23,7 +23,8 @@ with warnings.catch_warnings(action="ignore"):  # about SOCKS proxies for a down
 _SITE_FURNITURE = re.compile(r"<(a|nav|aside|footer|header|form|button)[\s>]", re.I)
 # Set among the article's paragraphs, but about something else.
 _ASIDE = re.compile(
-    r"\W?((read (more|next|also)|also read|related( \w+)?|see also|more from [\w. ]+) ?:|reporting by |advertisement$)"
+    r"\W?((read (more|next|also)|also read|see also|more from [\w. ]+) ?:|reporting by (?-i:[A-Z])|advertisement$"
+    r"|related( (article|stor|news|coverage|content|link|read|video|post|topic)\w*)? ?:)"
     r"|(?=.{0,300}$).*\b(?-i:Sign up|Subscribe)\b.{0,80}\b(newsletters?|inbox)\b",
     re.I,
 )

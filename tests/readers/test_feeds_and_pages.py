@@ -29,7 +29,14 @@ def test_of_two_items_with_one_guid_the_later_is_kept_in_either_order(items):
         for title, day in [("The draft", 1), ("The correction", 2)]
     )
     for feed in (rss(old, new), rss(new, old)):
-        assert [(item.global_id, item.text) for item in items("feed", feed)] == [("a.example:7", "The correction")]
+        kept, displaced = items("feed", feed)
+        assert (kept.global_id, kept.text) == ("a.example:7", "The correction")
+        assert (displaced.reason, displaced.excerpt) == ("duplicate_id", "The draft")
+
+
+def test_on_a_tie_the_first_is_kept_and_an_exact_repeat_is_no_fault(outcomes):
+    oil, gold = (f"<link>https://a.example/1</link><title>{title}</title>" for title in ("Oil rose", "Gold fell"))
+    assert outcomes("feed", rss(oil, gold, oil)) == ["Oil rose", "duplicate_id"]
 
 
 @pytest.mark.parametrize(
@@ -86,3 +93,9 @@ def test_an_undated_page_stays_undated(items):
 
 def test_an_error_page_is_not_a_document(outcomes):
     assert outcomes("a.html", page("<title>403 Forbidden</title>")) == ["error_page"]
+
+
+def test_prose_that_opens_like_a_teaser_or_a_credit_is_kept(outcomes):
+    prose = ["Related costs: these rose because wages rose.", "Reporting by banks improved because the rules changed."]
+    asides = ["Related stories: Gold falls on rate fears", "(Reporting by Ann Lee; Editing by Bo Li)"]
+    assert outcomes("a.html", page(body="".join(f"<p>{text}</p>" for text in prose + asides))) == ["\n".join(prose)]

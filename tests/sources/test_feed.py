@@ -117,7 +117,8 @@ def test_each_page_is_fetched_once_as_the_feed_rolls(internet, take, with_articl
 
 def test_two_entries_with_one_guid_give_one_document_and_a_rerun_nothing(take, with_articles):
     source = with_articles(STEEL, (STEEL[0], *MILK[1:]))
-    assert len(documents(take(source))) == 1
+    kept, displaced = documents(take(source))
+    assert (kept.title, displaced.reason) == (STEEL[1], "duplicate_id")
     assert take(source) == {}
 
 

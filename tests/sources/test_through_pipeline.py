@@ -35,7 +35,8 @@ def test_a_feed_with_one_guid_twice_gives_one_document_and_a_rerun_nothing(pipel
     body = rss(STEEL, (*STEEL[:3], "Acme profit fell because sales slowed."))
     site.serve("/feed", lambda request: 304 if request.headers["If-None-Match"] else (200, {"ETag": "1"}, body))
     source = FeedSource(name="wire", url=site.url + "/feed")
-    assert pipeline.run(None, source).new == 1
+    assert counts(pipeline.run(None, source)) == (2, 1, 0, 1)
+    assert pipeline.quarantined() == [("item 2", "duplicate_id")]
     assert counts(pipeline.run(None, source)) == (0, 0, 0, 0)
     assert (len(pipeline.causes()), site.requests[-1].headers["If-None-Match"]) == (1, "1")
 
