@@ -22,11 +22,16 @@ _HOURS = {
 _REGIONS = {"ET": "America/New_York", "CT": "America/Chicago", "MT": "America/Denver", "PT": "America/Los_Angeles"}
 _NUMERIC = re.compile(r"(?<![\d:./-])(\d\d?)([/.-]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d/.-])")
 _CLOCK = re.compile(r"\d:\d\d|\dT\d|\d ?[ap]\.?m\b", re.I)
+_ZONED = r"\dZ|\b(?-i:[A-Z]{1,3}T|UTC)|:\d\d(?:\.\d+)? ?(?:GMT|UTC)?[+-][\d:]+"
 _RESPELLINGS = [
     (re.compile(pattern, re.I), replacement)
     for pattern, replacement in [
         (r"^((last |first )?(published|updated|posted|date)( on)?:? |')", ""),
-        (r" [—–|•·@-] |\s*\([A-Za-z ]*\)$|\[[\w/]+\]$", " "),
+        (r" [—–|•·@-] ", " "),
+        # What is in brackets may go only if it is not the one thing that gives the zone.
+        (rf"({_ZONED}) ?(\([A-Za-z ]*\)|\[[\w/]+\])$", r"\1"),
+        (r"(:\d\d(?: ?[ap]\.?m\.?)?) ?\(((?-i:[A-Z]{2,4}))\)$", r"\1 \2"),
+        (r" ?\((?![A-Za-z ]* Time\))[A-Za-z ]*\)$", ""),
         (r"\b(GMT|UTC) ?(?=[+-]\d)", ""),  # dateutil would flip the sign, as POSIX does
         (r"\b([ap])\.m\.?", r"\1m"),
         (r"\b(\d\d?)\.(\d\d ?[ap]m)", r"\1:\2"),
@@ -93,6 +98,8 @@ class Dates:
             return found.date() if text.isdigit() else found
         if epoch := re.fullmatch(r"(\d{9,10})((?:\d{3}){0,3})(\.\d+)?", text):
             return _EPOCH + timedelta(seconds=float(text) / 10 ** len(epoch[2]))
+        if re.fullmatch(r"\d{6}", text):  # 240102 has three readings
+            raise ValueError(text)
         for spelling, replacement in _RESPELLINGS:
             text = spelling.sub(replacement, text)
         found = _written(_NUMERIC.sub(self._as_iso, text).strip())

@@ -23,6 +23,7 @@ _BLANKS = {"", "-", "--", "—", "n/a", "#n/a", "na", "nan", "nat", "none", "nul
 _WITHHELD = "ONLY AVAILABLE IN "  # NewsData.io's stand-in for a field outside the plan
 _CUT_SHORT = re.compile(r"(…|\.\.\.)? ?\[\+?\d+ chars\]$")  # NewsAPI and GNews send only the opening
 _CLOCK_ONLY = re.compile(r"\d\d?:\d\d(:\d\d(\.\d+)?)? ?[A-Za-z. ]*([+-][\d:]+)?")
+_MIDNIGHT = re.compile(r"[ T]00:00(:00(\.0+)?)?$")  # how pandas and databases export a day
 _DEEPEST_COLUMN = 5
 _MIN_RELEVANCE = 0.3  # Alpha Vantage lists every company that an article mentions in passing
 
@@ -141,7 +142,8 @@ class _Row:
     def _published(self) -> object:
         """The date, joined with the time of day where that has a column of its own."""
         day, clock = self.day(), next(filter(_is_clock, self._values("clock")), None)
-        return f"{day} {clock}" if day and clock and ":" not in str(day) else day or self.first("published_at")
+        bare_day = _MIDNIGHT.sub("", str(day))
+        return f"{bare_day} {clock}" if day and clock and ":" not in bare_day else day or self.first("published_at")
 
 
 class _SharedLinks:

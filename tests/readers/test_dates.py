@@ -21,6 +21,11 @@ def table(*dates):
         ("January 25, 2024 — 03:33 am EST", "2024-01-25T08:33"),
         ("Published Jan. 5, 2024 at 4:15 p.m. ET", "2024-01-05T21:15"),
         ("Tue Jan 02 2024 10:00:00 GMT+0100 (Central European Time)", "2024-01-02T09:00"),
+        ("Jan 2, 2024 10:00 AM (ET)", "2024-01-02T15:00"),
+        ("Tue, 02 Jan 2024 10:00:00 -0500 (EST)", "2024-01-02T15:00"),
+        ("2024-01-02T10:00:00-05:00[America/New_York]", "2024-01-02T15:00"),
+        ("2024-01-02 10:00 EST (Eastern Standard Time)", "2024-01-02T15:00"),
+        ("2024-01-02 10:00 (updated)", "2024-01-02T10:00"),
         ("2024-01-02 09:30:00 UTC", "2024-01-02T09:30"),
         ("20250131T105709", "2025-01-31T10:57"),
         ("20250131105709", "2025-01-31T10:57"),
@@ -47,6 +52,16 @@ def test_a_day_stays_that_day_in_any_zone(written):
 )
 def test_a_partial_or_impossible_date_is_never_completed(outcomes, written):
     assert outcomes("a.csv", table(written)) == ["bad_date"]
+
+
+@pytest.mark.parametrize("written", ["240102", "2024-01-02 10:00 (Eastern Time)", "2024-01-02T10:00[Asia/Tokyo]"])
+def test_an_order_or_a_zone_is_never_guessed(outcomes, written):
+    assert outcomes("a.csv", table(written)) == ["bad_date"]
+
+
+def test_a_time_column_replaces_the_midnight_of_an_exported_day(items):
+    [document] = items("a.csv", "title,date,time\nSales fell,2024-01-02 00:00:00,10:30\n")
+    assert document.published_at == datetime(2024, 1, 2, 10, 30, tzinfo=UTC)
 
 
 def test_a_blank_date_is_unknown(items):
