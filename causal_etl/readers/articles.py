@@ -85,7 +85,8 @@ def url_identity(url: str) -> str:
 def _with_headline(title: str, body: str) -> str:
     if title and body[: len(title)].casefold() == title.casefold():
         rest = body[len(title) :]
-        if repeat := re.match(r"[.!?]?(\n|$)|[.!?] " + ("| " if title[-1] in ".!?" else ""), rest):
+        stop = "[.!?]?" if title[-1] in ".!?" else "[.!?]"
+        if repeat := re.match(rf"[.!?]?(\n|$)|{stop} (?![a-z(])", rest):  # not "Apple Inc. said"
             body = rest[repeat.end() :]
     elif title:  # below a date or a label, as on a page or a cover
         body = body[:500].replace(f"\n{title}\n", "\n", 1) + body[500:]

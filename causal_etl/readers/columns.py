@@ -35,6 +35,7 @@ _NAMES = {
 _RANKS = {role: {name: rank for rank, name in enumerate(names.split())} for role, names in _NAMES.items()}
 _WRAPPER = re.compile(r"^(_source|fields|attributes|content|data|article|document|meta|metadata)\.")
 _LEAF = re.compile(r"\.(name|displayname|main|rendered|value|text|url|\$date|\$oid)$")
+_DATA = re.compile(r"\d[-/:.]\d|( [^ ]+){4}")
 _QUALIFIER = re.compile(r"^(article|news|story|post|web|item)|(utc|gmt)$")
 
 Columns = dict[str, list[str]]  # each role's columns, best first
@@ -65,14 +66,14 @@ def no_text_column(names: Iterable[str]) -> Unreadable:
 
 
 def find_header(rows: Sequence[Sequence[str]], options: ReadOptions) -> tuple[float, int]:
-    """How many columns the likeliest header names, and its index. A title or notes may come above it."""
-    scores = [_score(row, options) for row in rows]
+    """How many roles the likeliest header names, and its index. A title or notes may come above it."""
+    scores = [_score(row, options, is_first=not index) for index, row in enumerate(rows)]
     best = max(scores, default=0)
     return best, scores.index(best) if best else 0
 
 
 def find_delimiter(head: str, options: ReadOptions, *, least: int = 1) -> str | None:
-    """The separator under which some early row names the most columns, if it names at least `least`."""
+    """The separator under which some early row names the most roles, if it names at least `least`."""
     best, found = least - 0.1, None
     for delimiter in f"{_NO_SEPARATOR},\t;|":
         rows: list[list[str]] = []
@@ -88,9 +89,12 @@ def _listed(names: Iterable[str]) -> str:
     return ", ".join(name[:40] for name in islice(filter(None, names), 20)) or "none"
 
 
-def _score(row: Sequence[str], options: ReadOptions) -> float:
+def _score(row: Sequence[str], options: ReadOptions, *, is_first: bool) -> float:
+    """Roles count, not cells, because data can look like names too: "Oil rose, News, Article"."""
     columns = match_columns((cell for cell in row if len(cell) < 80), options)
-    named = len({name for names in columns.values() for name in names}) if has_text(columns) else 0
+    named = len({names[0] for names in columns.values() if names}) if has_text(columns) else 0
+    if named == 1 and not is_first and any(map(_DATA.search, row)) and not options.columns:
+        return 0  # a headline or a date beside the category "News"
     return named + 0.5 if named and sum(map(bool, row)) > 1 else named  # a lone "News" is more likely a title
 
 

@@ -157,7 +157,10 @@ def _is_api_error(value: dict[str, Any]) -> bool:
 
 
 def _is_envelope(value: dict[str, Any], options: ReadOptions) -> bool:
-    """An envelope may have a title or a message of its own."""
+    """An envelope may have a title or a message of its own. With a body, it is an article that lists others."""
+    bodies = (value[name] for name in match_columns(value, options)["text"] if name.lower() != "message")
+    if any(isinstance(body, str) and " " in body for body in bodies):
+        return False
     lists = (child for key, child in value.items() if isinstance(child, list) and _ENVELOPE.fullmatch(key))
     return any(_is_article(child[0], options) for child in lists if child)
 

@@ -172,3 +172,26 @@ def test_sheets_keep_their_ids_apart_and_unread_prose_is_reported(items):
 
 def test_only_web_addresses_become_links(items):
     assert items("a.csv", "title,url\nOil rose,javascript:alert(1)\n")[0].url is None
+
+
+def test_a_row_whose_cells_look_like_names_is_not_the_header(outcomes):
+    rows = "Oil rose,Markets,Opinion\nGold fell as the dollar rose,News,Article\nTin fell,News,Story\n"
+    assert outcomes("a.csv", f"headline,desk,kind\n{rows}") == ["Oil rose", "Gold fell as the dollar rose", "Tin fell"]
+    assert outcomes("a.csv", "blurb,desk\nGold fell as the dollar rose,News\nTin fell,Metals\n") == ["no_text_column"]
+    assert outcomes("a.csv", "date,desk\n2024-01-15,News\n2024-01-16,Metals\n") == ["no_text_column"]
+
+
+def test_an_article_that_lists_related_stories_is_not_an_envelope(outcomes):
+    related = {"stories": [{"title": "Gold fell"}]}
+    article = {"title": "Oil rose", "body": "Supply fell."}
+    assert outcomes("a.jsonl", as_lines([article | related])) == ["Oil rose\nSupply fell."]
+    assert outcomes("a.json", json.dumps({"message": "OK", "news": "all"} | related)) == ["Gold fell"]
+
+
+def test_a_sentence_that_opens_with_the_headline_stays_whole(outcomes):
+    records = [
+        {"title": "Apple Inc", "body": "Apple Inc. said that sales fell."},
+        {"title": "Sales fall in the U.S.", "body": "Sales fall in the U.S. because rates rose."},
+    ]
+    assert outcomes("a.jsonl", as_lines(records)) == ["\n".join(record.values()) for record in records]
+    assert outcomes("a.csv", "title,body\nOil rose,Oil rose. It was up.\n") == ["Oil rose\nIt was up."]
