@@ -27,7 +27,7 @@ _COMPRESSED: dict[bytes, Callable[[Path], Stream]] = {
     b"\xfd7z": lzma.open,
 }
 _DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError, NotImplementedError)
-_HIDDEN = re.compile(r"(^|/)(\.[^/]|__MACOSX)")
+_HIDDEN = re.compile(r"(^|/)(\.(?!\.?/)|__MACOSX)")  # not "./" or "../"
 
 
 def is_archive(file: File, magic: bytes) -> bool:
@@ -58,7 +58,7 @@ def read(
 
 
 def _unpacked(file: File, magic: bytes) -> Iterator[File]:
-    size = 0
+    size, any_member = 0, False
     try:
         for name, stream in _members(file, magic):
             with stream, NamedTemporaryFile() as copy:
@@ -67,11 +67,14 @@ def _unpacked(file: File, magic: bytes) -> Iterator[File]:
                     check_unpacked(size, file)
                     copy.write(block)
                 copy.flush()
+                any_member = True
                 yield File(Path(copy.name), name, file.options)
     except (*_DAMAGE, OSError) as error:
         if getattr(error, "errno", None):  # a full disk is no fault of the file
             raise
         raise Unreadable("damaged", f"The archive is damaged or ends early ({error}). Fetch it again.") from None
+    if not any_member:
+        raise Unreadable("empty", "The archive holds no files, or only hidden ones.")
 
 
 def _members(file: File, magic: bytes) -> Iterator[tuple[str, Stream]]:

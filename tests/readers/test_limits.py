@@ -61,6 +61,11 @@ def test_the_members_of_a_zip_keep_their_ids_apart(items):
     assert [item.id for item in found] == ["a.jsonl/1", "a.jsonl/2", "b.jsonl/1", "b.jsonl/2"]
 
 
+def test_no_archive_is_passed_over_in_silence(outcomes):
+    assert outcomes("a.zip", zipped({"../data/a.jsonl": LINES})) == ["The price rose", "The price fell"]
+    assert outcomes("a.zip", zipped({".cache/a.jsonl": LINES})) == ["empty"]
+
+
 def test_filler_and_nesting_are_refused(outcomes, monkeypatch):
     monkeypatch.setattr(limits, "TEXT_BYTES", limits.MB)
     filler = b" " * 8 * limits.MB
