@@ -11,9 +11,10 @@ from tempfile import TemporaryDirectory
 
 from causal_etl.documents import Document, Rejected
 from causal_etl.readers.envelope import write_envelope
+from causal_etl.readers.limits import MB
 from causal_etl.readers.publishers import host_of
 from causal_etl.sources.base import Context, Item, SourceError
-from causal_etl.sources.web import MB, Refused, Web
+from causal_etl.sources.web import Refused, Web
 
 PAGE_LIMIT = 50 * MB
 AWAITING_PAGE = " awaiting page"

@@ -75,4 +75,4 @@ def _fetch(site: EdgarSite, row: IndexRow, target: Path) -> None:
         if refusal.status not in (404, 410):
             raise
         # The SEC withdraws filings but leaves them in old indexes. Failing would leave the day failed for good.
-        write_envelope(target, [Rejected(position="whole file", reason="withdrawn", detail=str(refusal))])
+        write_envelope(target, [Rejected(position="file", reason="withdrawn", detail=str(refusal))])

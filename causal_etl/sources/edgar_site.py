@@ -11,11 +11,11 @@ from zoneinfo import ZoneInfo
 
 import httpx
 
+from causal_etl.readers.limits import DOCUMENT_BYTES, MB
 from causal_etl.sources.base import Blocked, NotReady, SourceError
 from causal_etl.sources.retrying import Transient
-from causal_etl.sources.web import MB, Refused, Web
+from causal_etl.sources.web import Refused, Web
 
-FILING_LIMIT = 1024 * MB
 INDEX_LIMIT = 100 * MB
 LONGEST_INDEX_DELAY = timedelta(days=7)
 INDEX_LINK = re.compile(r'href="(master\.(\d{8})\.idx(?:\.gz)?)"')
@@ -80,7 +80,7 @@ class EdgarSite:
                 if response.is_success and not SUBMISSION_END.search(file.read()):
                     raise Transient(f"{url} is not a whole EDGAR submission.")
 
-        self._web.download(url, target, limit=FILING_LIMIT, inspect=require_whole)
+        self._web.download(url, target, limit=DOCUMENT_BYTES, inspect=require_whole)
 
     def _listing(self, day: date) -> dict[date, str]:
         """The URL of each index published so far in the day's quarter."""

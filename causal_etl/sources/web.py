@@ -13,6 +13,7 @@ from tempfile import TemporaryFile
 
 import httpx
 
+from causal_etl.readers.limits import MB
 from causal_etl.sources.base import ItemError
 from causal_etl.sources.public_only import PrivateAddress, PublicOnly
 from causal_etl.sources.retrying import CONNECT_SECONDS, READ_SECONDS, Transient, with_retries
@@ -21,7 +22,6 @@ USER_AGENT = f"causal-news-etl/{version('causal-news-etl')}"
 MAX_REDIRECTS = 10
 SLOWEST_BYTES_PER_SECOND = 10_000  # once the first READ_SECONDS are over
 TRANSIENT_STATUSES = {408, 425, 429, *range(500, 600)}
-MB = 1 << 20
 
 logging.getLogger("httpx").setLevel(logging.WARNING)  # it logs each URL, API key and all
 
