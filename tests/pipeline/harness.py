@@ -162,10 +162,11 @@ class Pipeline:
 
     def snapshot(self):
         shown = self.rows("SELECT document, cause, effect, copies, model_version FROM causal.cause_effects")
-        return self.rows(SNAPSHOT), sorted(shown), self.quarantined()
+        trends = self.rows("SELECT * FROM causal.driver_trends ORDER BY 1, 2, 3, 4, 5")
+        return self.rows(SNAPSHOT), (sorted(shown), trends), self.quarantined()
 
     def empty(self):
-        self.rows("TRUNCATE causal.runs CASCADE")
+        self.rows("TRUNCATE causal.runs, causal.driver_counts CASCADE")
 
 
 def counts(summary):

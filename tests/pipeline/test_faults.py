@@ -228,6 +228,21 @@ def test_a_document_that_crashes_the_model_is_quarantined_alone(pipeline, undist
     assert pipeline.snapshot() == undisturbed
 
 
+def test_a_batch_that_runs_out_of_memory_is_split_and_retried(pipeline, undisturbed, monkeypatch):
+    monkeypatch.setattr(inference, "CHUNK_CHARACTERS", 10_000)
+    real, sizes = pipeline.model.tag, []
+
+    def small_gpu(texts, candidates):
+        sizes.append(len(texts))
+        if len(texts) > 2:
+            raise RuntimeError("CUDA out of memory")
+        return real(texts, candidates)
+
+    monkeypatch.setattr(pipeline.model, "tag", small_gpu)
+    pipeline.run()
+    assert (pipeline.snapshot(), sizes) == (undisturbed, [6, 3, 1, 2, 3, 1, 2])
+
+
 def test_a_broken_worker_quarantines_nothing(pipeline, undisturbed):
     pipeline.model.before = lambda stage, text: fail()
     run = pipeline.ingest()
