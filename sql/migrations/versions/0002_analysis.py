@@ -10,6 +10,7 @@ down_revision = "0001"
 
 TABLES = Path(__file__).with_suffix(".sql")
 VIEWS = Path(__file__).parents[2] / "views"
+DOCUMENTS_AT_ONCE = 1000
 
 
 def upgrade() -> None:
@@ -20,6 +21,12 @@ def upgrade() -> None:
     before, after = ", ".join(columns).split(", copies, ")
     for name in ("driver_trends", "coverage", "search", "as_of", "comments", "analyst_role"):
         run(view(name).replace(":columns_before_copies", before).replace(":columns_after_copies", after))
+    # The views read tables that are filled as documents load, so those already loaded must be put through too.
+    loaded = op.get_bind().scalars(text("SELECT document_id FROM causal.documents ORDER BY document_id"))
+    for document_ids in loaded.partitions(DOCUMENTS_AT_ONCE):
+        from causal_etl.analysis import hooks  # only if needed, since every command imports this file
+
+        hooks.documents_loaded(op.get_bind(), document_ids)
 
 
 def view(name: str) -> str:
