@@ -1,10 +1,11 @@
-"""What a route is handed: who is asking, and a transaction on the warehouse."""
+"""What a route is handed: who is asking, what they sent, and a transaction on the warehouse."""
 
 from collections.abc import Iterator
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from fastapi import Depends, HTTPException, Request
-from pydantic import Field
+from fastapi.exceptions import RequestValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 from sqlalchemy import Connection, text
 
 QUERY_SECONDS = 30
@@ -37,6 +38,20 @@ def _author(request: Request) -> str:
     if "X-Requested-With" not in request.headers:
         raise HTTPException(403, "Feedback must be sent with an X-Requested-With header.")
     return viewer.name
+
+
+def json_body(shape: Any) -> Any:
+    """In place of FastAPI's `Body`, which reads and parses a request before it asks who sent it."""
+    adapter = TypeAdapter(shape)
+
+    async def parse(request: Request) -> Any:
+        try:
+            return adapter.validate_json(await request.body())
+        except ValidationError as error:
+            faults = [{**fault, "loc": ("body", *fault["loc"])} for fault in error.errors()]
+            raise RequestValidationError(faults) from error
+
+    return Depends(parse)
 
 
 Warehouse = Annotated[Connection, Depends(_transaction, scope="function")]  # commits before the answer is sent

@@ -1,3 +1,4 @@
+from fastapi import HTTPException
 from fastapi.testclient import TestClient
 
 from causal_etl.explorer.app import create_app
@@ -64,3 +65,13 @@ def test_feedback_needs_the_right_to_edit_and_a_request_from_the_page_itself(war
         assert refused.post("/feedback", json=JUDGED | {"verdict": "wrong"}).status_code == 403
         assert refused.post("/feedback/withdraw", json=[1]).status_code == 403
     assert warehouse.causes() == ["weak demand"]
+
+
+def test_who_is_asking_is_settled_before_the_body_is_read(client, engine):
+    def nobody():
+        raise HTTPException(401)
+
+    anonymous = TestClient(create_app(lambda: engine, nobody))
+    broken = {"content": "{broken", "headers": {"Content-Type": "application/json"}}
+    for path in ("/feedback", "/feedback/withdraw"):
+        assert [sender.post(path, **broken).status_code for sender in (anonymous, client)] == [401, 422]

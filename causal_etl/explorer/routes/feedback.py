@@ -2,13 +2,13 @@
 
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Body, Request, Response
-from pydantic import BaseModel
+from fastapi import APIRouter, Request, Response
+from pydantic import BaseModel, Field
 from sqlalchemy import Connection, text
 
 from causal_etl.analysis import feedback
 from causal_etl.analysis.labels import Label
-from causal_etl.explorer.context import Author, Id, Warehouse
+from causal_etl.explorer.context import Author, Id, Warehouse, json_body
 from causal_etl.explorer.rendering import render
 from causal_etl.warehouse.database import lock_writes
 from causal_models.spans import Span
@@ -54,7 +54,8 @@ class Reviewed(Verdict):
     at: Id
 
 
-Given = Annotated[Judged | Fixed | Added | Reviewed, Body(discriminator="verdict")]
+Given = Judged | Fixed | Added | Reviewed
+SentVerdict = Annotated[Given, json_body(Annotated[Given, Field(discriminator="verdict")])]
 
 
 @router.get("")
@@ -64,7 +65,7 @@ def listing(request: Request, warehouse: Warehouse, before: Id | None = None) ->
 
 
 @router.post("")
-def give(author: Author, warehouse: Warehouse, given: Given) -> list[int]:
+def give(author: Author, given: SentVerdict, warehouse: Warehouse) -> list[int]:
     """Answers with the id of every row that the verdict wrote, so that all of it can be undone."""
     lock_writes(warehouse)
     latest = warehouse.scalar(_LATEST)
@@ -73,7 +74,7 @@ def give(author: Author, warehouse: Warehouse, given: Given) -> list[int]:
 
 
 @router.post("/withdraw")
-def withdraw(author: Author, warehouse: Warehouse, ids: list[Id]) -> list[int]:
+def withdraw(author: Author, ids: Annotated[list[int], json_body(list[Id])], warehouse: Warehouse) -> list[int]:
     for feedback_id in ids:
         feedback.withdraw(warehouse, feedback_id)
     return ids
