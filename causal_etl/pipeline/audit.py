@@ -1,5 +1,6 @@
 """The last stage: compare what the run set out to do with what the warehouse holds, and give the verdict."""
 
+import logging
 from collections.abc import Iterator
 from typing import Any
 
@@ -18,6 +19,8 @@ _MODEL_FAILURES = text("""
     FROM causal.quarantine WHERE run_id = :run_id AND quarantined_at >= :started_at
 """)
 
+log = logging.getLogger(__name__)
+
 
 def audit(engine: Engine, run: Run) -> Row[Any]:
     """Close the run, and return its row. Raises if any part of it is undone."""
@@ -32,6 +35,10 @@ def audit(engine: Engine, run: Run) -> Row[Any]:
         lock_writes(connection)
         summary = runs.finish(connection, run, error=error, data_docs=index)
         queue.sweep(connection)
+    try:
+        data_docs.prune(engine)
+    except (UserError, OSError) as failure:
+        log.warning("Old Data Docs were not deleted: %s", failure)
     if error:
         raise Hopeless(error)
     return summary

@@ -116,7 +116,7 @@ def announce() -> None:
 
 @task(trigger_rule="all_done", on_failure_callback=notifiers())
 def audit(sources: list[str] | None) -> None:
-    """Write the Data Docs' index, and fail the run if any part of it is undone."""
+    """Write the Data Docs' index, delete old ones, and fail the run if any part of it is undone."""
     from causal_etl.pipeline import audit, worker
     from causal_etl.warehouse import runs
 

@@ -1,6 +1,7 @@
-"""Each run's Data Docs: a page for every batch that was checked, and an index of them."""
+"""Each run's Data Docs: a page for every batch that was checked, and an index of them. They last 30 days."""
 
 import uuid
+from contextlib import suppress
 from functools import cache
 from html import escape
 from pathlib import Path
@@ -14,11 +15,24 @@ from causal_etl.sources.bucket import Bucket
 from causal_etl.validation.suites import Outcome
 from causal_etl.warehouse.runs import Run
 
+KEPT_DAYS = 30
+_RUNS_PRUNED_AT_ONCE = 100  # so that no audit is held up for long
+
 _RECORD = text("""
     INSERT INTO causal.validations (run_id, suite, checked, failed, page)
     VALUES (:run_id, :suite, :checked, :failed, :page)
 """)
 _PAGES = text("SELECT * FROM causal.validations WHERE run_id = :run_id ORDER BY validated_at")
+_EXPIRED = text("""
+    SELECT run_id FROM causal.runs
+    WHERE started_at < now() - :days * interval '1 day'
+      AND (data_docs IS NOT NULL OR run_id IN (SELECT run_id FROM causal.validations))
+    ORDER BY run_id LIMIT :limit
+""")
+_FORGET = text("""
+    WITH run AS (UPDATE causal.runs SET data_docs = NULL WHERE run_id = :run_id)
+    DELETE FROM causal.validations WHERE run_id = :run_id RETURNING suite, page
+""")
 _INDEX = """<!DOCTYPE html>
 <meta charset="utf-8"><title>Data Docs of run {run_id}</title>
 <body style="font-family: system-ui; margin: 2rem"><h1>Data Docs of run {run_id}</h1><ol>{entries}</ol>{note}
@@ -35,7 +49,7 @@ def report(engine: Engine, run: Run, outcome: Outcome) -> None:
     page = f"validations/{name}/{run.run_id}/batches/{uuid.uuid4().hex}.html"  # the depth that the page's links expect
     for path, content in (
         (page, ValidationResultsPageRenderer().render(outcome.result)),
-        (f"expectations/{name}.html", ExpectationSuitePageRenderer().render(outcome.suite)),
+        (_suite_page(name), ExpectationSuitePageRenderer().render(outcome.suite)),
     ):
         _write(run, path, _view().render(content, show_how_to_buttons=False))
     counts = {"checked": outcome.checked, "failed": len(outcome.failures)}
@@ -52,6 +66,16 @@ def write_index(engine: Engine, run: Run) -> str:
     return _write(run, "index.html", _INDEX.format(run_id=run.run_id, entries=entries, note=note))
 
 
+def prune(engine: Engine) -> None:
+    """Delete old runs' pages, each by name, since the folder or bucket may hold other things."""
+    with engine.connect() as connection:
+        expired = connection.scalars(_EXPIRED, {"days": KEPT_DAYS, "limit": _RUNS_PRUNED_AT_ONCE}).all()
+    for run_id in expired:
+        with engine.begin() as connection:  # if a page cannot be deleted, the rows stay for the next try
+            checked = connection.execute(_FORGET, {"run_id": run_id}).all()
+            _delete(run_id, {"index.html", *(path for suite, page in checked for path in (_suite_page(suite), page))})
+
+
 @cache
 def _view() -> Any:
     """Kept, because a new one compiles all its templates again."""
@@ -60,8 +84,16 @@ def _view() -> Any:
     return DefaultJinjaPageView()
 
 
+def _suite_page(suite: str) -> str:
+    return f"expectations/{suite}.html"
+
+
+def _root(run_id: int) -> str:
+    return f"{settings.data_docs().rstrip('/')}/{run_id}/"
+
+
 def _write(run: Run, path: str, html: str) -> str:
-    root = f"{settings.data_docs().rstrip('/')}/{run.run_id}/"
+    root = _root(run.run_id)
     if root.startswith("s3://"):
         with TemporaryDirectory() as folder:
             Path(folder, "page.html").write_text(html, encoding="utf-8")
@@ -70,3 +102,17 @@ def _write(run: Run, path: str, html: str) -> str:
         Path(root, path).parent.mkdir(parents=True, exist_ok=True)
         Path(root, path).write_text(html, encoding="utf-8")
     return root + path
+
+
+def _delete(run_id: int, paths: set[str]) -> None:
+    root = _root(run_id)
+    if root.startswith("s3://"):
+        bucket = Bucket(root)
+        for path in paths:
+            bucket.delete(path)
+        return
+    for path in paths:
+        Path(root, path).unlink(missing_ok=True)
+        with suppress(OSError):  # the last page takes its folders with it
+            for folder in Path(path).parents:
+                Path(root, folder).rmdir()

@@ -151,3 +151,21 @@ def test_each_run_has_data_docs_that_hold_no_article_text(pipeline):
     assert "days_ahead" in documents and "cause_matches_text" in relations
     assert "demand weakened" not in documents + relations
     assert "nothing new" in Path(pipeline.run().data_docs).read_text()
+
+
+def test_old_data_docs_are_deleted_and_nothing_else_is(pipeline, home):
+    pipeline.write(article(0))
+    first, second, third = (Path(pipeline.run().data_docs) for _ in range(3))
+    notes = second.with_name("notes.txt")
+    notes.touch()
+    pipeline.rows("UPDATE causal.runs SET started_at = now() - interval '31 days' WHERE run_id < 3")
+    first.unlink()
+    first.mkdir()  # so that it cannot be deleted
+    fourth = Path(pipeline.run().data_docs)
+    first.rmdir()
+    fifth = Path(pipeline.run().data_docs)
+
+    kept = [third, fourth, fifth]
+    assert {path for path in (home / "data-docs").rglob("*") if path.is_file()} == {notes, *kept}
+    assert not first.parent.exists()
+    assert pipeline.column("SELECT data_docs FROM causal.runs ORDER BY run_id") == [None, None, *map(str, kept)]

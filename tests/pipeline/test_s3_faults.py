@@ -76,3 +76,13 @@ def test_s3_answering_500_or_timing_out(pipeline, gate, monkeypatch, request_for
     assert counts(pipeline.finish(run)) == (3, 3, 0, 0)
     assert pipeline.snapshot() == undisturbed
     assert b"relations" in client.get_object(Bucket=bucket, Key=f"docs/{run.run_id}/index.html")["Body"].read()
+
+
+def test_old_data_docs_are_deleted_from_s3(pipeline, gate, monkeypatch):
+    client, bucket = boto3.client("s3"), uuid.uuid4().hex
+    client.create_bucket(Bucket=bucket)
+    monkeypatch.setenv("CAUSAL_ETL_DATA_DOCS", f"s3://{bucket}/docs")
+    pipeline.run()
+    pipeline.rows("UPDATE causal.runs SET started_at = now() - interval '31 days'")
+    pipeline.run()
+    assert [each["Key"] for each in client.list_objects_v2(Bucket=bucket)["Contents"]] == ["docs/2/index.html"]

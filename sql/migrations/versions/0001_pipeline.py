@@ -62,7 +62,7 @@ def create_runs() -> None:
         count("planned", "Documents that were waiting for a model when the run was planned."),
         count("extracted", "Documents whose extraction this run loaded."),
         count("relations", "Relations that this run loaded."),
-        optional("data_docs", Text, "The path or s3:// URL of the run's Data Docs."),
+        optional("data_docs", Text, "The path or s3:// URL of the run's Data Docs. Null once they expire."),
         UniqueConstraint("dag_id", "airflow_run_id"),
         CheckConstraint("state IN ('running', 'success', 'failed')"),
     )
