@@ -17,6 +17,15 @@ def test_a_url_identifies_a_document_across_files_and_other_ids_do_not(pipeline)
     assert len(pipeline.causes()) == 3
 
 
+def test_a_url_that_is_shared_for_a_while_loses_no_statement_and_doubles_none(pipeline):
+    first, second = article(0, url=URL), article(1, url=URL)
+    for records in ([first], [first, second], [second]):
+        pipeline.write(*records)
+        pipeline.run()
+    assert pipeline.causes() == ["demand weakened", "fuel prices rose"]
+    assert pipeline.column("SELECT sum(stories) FROM causal.driver_trends") == [2]
+
+
 def test_a_source_may_declare_its_ids_global(pipeline):
     pipeline.write(article(0), name="monday.jsonl")
     pipeline.write(article(0, text=SECOND), name="tuesday.jsonl")
