@@ -7,7 +7,7 @@ from causal_etl.errors import UserError
 from causal_models.relations import DIRECTIONS, DRIVERS, KINDS, METRICS, MODALITIES, ROLES, Kind
 from causal_models.spans import Span
 
-_VOCABULARY = {"kind": KINDS, "modality": MODALITIES, "role": ROLES, "direction": DIRECTIONS, "metric": METRICS}
+ATTRIBUTES = {"kind": KINDS, "modality": MODALITIES, "role": ROLES, "direction": DIRECTIONS, "metric": METRICS}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -32,7 +32,7 @@ class Label:
             effect=Span(row.effect_start, row.effect_end),
             signal=None if row.signal_start is None else Span(row.signal_start, row.signal_end),
             drivers=tuple(row.drivers),
-            **{name: getattr(row, name) for name in _VOCABULARY},
+            **{name: getattr(row, name) for name in ATTRIBUTES},
         )
 
     @classmethod
@@ -65,7 +65,7 @@ class Label:
             raise UserError("The cause and the effect must not overlap.")
         if self.signal and any(map(self.signal.touches, self.spans)):
             raise UserError("The signal must lie outside the cause and the effect.")
-        for name, allowed in _VOCABULARY.items():
+        for name, allowed in ATTRIBUTES.items():
             value = getattr(self, name)
             if value not in allowed and (value is not None or self.kind != "quantified"):
                 raise UserError(f"The {name} must be one of: {', '.join(allowed)}.")

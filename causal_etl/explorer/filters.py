@@ -6,18 +6,11 @@ from urllib.parse import urlencode
 
 from pydantic import BaseModel, Field, ValidationInfo, field_validator, model_validator
 
+from causal_etl.analysis.labels import ATTRIBUTES
 from causal_etl.explorer.context import Words
-from causal_models.relations import DIRECTIONS, DRIVERS, KINDS, METRICS, MODALITIES, ROLES
+from causal_models.relations import DIRECTIONS, DRIVERS
 
-CHOICES: dict[str, tuple[str, ...]] = {
-    "driver": DRIVERS,
-    "metric": METRICS,
-    "direction": DIRECTIONS,
-    "impact": DIRECTIONS,
-    "modality": MODALITIES,
-    "kind": KINDS,
-    "role": ROLES,
-}
+CHOICES = {**ATTRIBUTES, "driver": DRIVERS, "impact": DIRECTIONS}
 PAGE_SIZE = 25
 LAST_PAGE = 40
 

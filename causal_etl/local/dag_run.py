@@ -36,7 +36,6 @@ def run_dag(
     dag_id: str,
     warehouse: Engine,
     *,
-    conf: Mapping[str, object] | None = None,
     logical_date: datetime | None = None,
     environment: Mapping[str, str] | None = None,
     while_running: Callable[[DagRun], None] = lambda run: None,
@@ -44,7 +43,7 @@ def run_dag(
 ) -> DagRun:
     """Run every task once, with no retries. With `check`, a failed run raises its first task's error."""
     log = settings.make_home() / "logs" / f"{dag_id}-{datetime.now(UTC):%Y%m%dT%H%M%S}-{os.getpid()}.log"
-    request = {"dag_id": dag_id, "conf": conf, "logical_date": logical_date and logical_date.isoformat()}
+    request = {"dag_id": dag_id, "logical_date": logical_date and logical_date.isoformat()}
     with tempfile.TemporaryDirectory(prefix="causal-etl-") as scratch:
         report = Path(scratch, "report.json")
         report.write_text("{}")

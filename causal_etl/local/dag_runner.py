@@ -35,7 +35,7 @@ class Report:
         self.add(error=f"Task {task_instance.task_id} failed: {error}")
 
 
-def run(report: Report, *, dag_id: str, conf: dict[str, Any] | None, logical_date: str | None) -> None:
+def run(report: Report, *, dag_id: str, logical_date: str | None) -> None:
     gc.set_threshold(100_000)  # imports make a million objects and no garbage
     from airflow import settings
     from airflow.dag_processing.dagbag import DagBag
@@ -54,7 +54,7 @@ def run(report: Report, *, dag_id: str, conf: dict[str, Any] | None, logical_dat
     for task in dag.tasks:
         task.retries = 0  # someone is waiting, and running the command again takes up only what is missing
     get_listener_manager().add_listener(report)
-    result = dag.test(run_conf=conf, logical_date=datetime.fromisoformat(logical_date) if logical_date else None)
+    result = dag.test(logical_date=datetime.fromisoformat(logical_date) if logical_date else None)
     report.add(state=result.state)
 
 

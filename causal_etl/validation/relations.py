@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
+from causal_etl.analysis.labels import ATTRIBUTES
 from causal_etl.validation.suites import Outcome, Suite, between, holds, one_of, present
-from causal_models.relations import DIRECTIONS, DRIVERS, KINDS, METRICS, MODALITIES, ROLES, Relation
+from causal_models.relations import DRIVERS, Relation
 from causal_models.spans import Span
-
-_VOCABULARIES = {"kind": KINDS, "modality": MODALITIES, "role": ROLES, "direction": DIRECTIONS, "metric": METRICS}
 
 SUITE = Suite(
     "relations",
@@ -19,7 +18,7 @@ SUITE = Suite(
         holds("quote_holds_spans", "bad_span", "The quote does not hold both spans."),
         present("confidence", "bad_confidence", "The confidence is not a number."),
         between("confidence", 0, 1, "bad_confidence", "The confidence is not between 0 and 1."),
-        *(one_of(name, known, "bad_attribute", f"The {name} is unknown.") for name, known in _VOCABULARIES.items()),
+        *(one_of(name, known, "bad_attribute", f"The {name} is unknown.") for name, known in ATTRIBUTES.items()),
         holds("drivers_are_known", "bad_attribute", "A driver is unknown."),
     ),
 )
@@ -42,7 +41,7 @@ def _measure(text: str, relation: Relation) -> dict[str, Any]:
         "quote_holds_spans": Span(0, len(text)).contains(quote) and quote.contains(cause.joined(effect)),
         "confidence": relation.confidence,
         "drivers_are_known": set(relation.drivers) <= set(DRIVERS),
-        **{name: getattr(relation, name) for name in _VOCABULARIES},
+        **{name: getattr(relation, name) for name in ATTRIBUTES},
     }
 
 
