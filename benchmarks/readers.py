@@ -3,8 +3,6 @@
 import csv
 import gzip
 import json
-import subprocess
-import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,7 +12,7 @@ import openpyxl
 import pyarrow
 import pyarrow.parquet
 
-from benchmarks.commands import INPUTS
+from benchmarks.commands import INPUTS, cost_of
 from benchmarks.figures import Figure
 from causal_etl.documents import Document
 from causal_etl.readers import read
@@ -29,12 +27,6 @@ FILES = {
     "full submissions": "edgar/full_*",
     "PDFs": "pdf/*",
 }
-PEAK_MEMORY = """
-import pathlib, resource, sys
-from causal_etl.readers import read
-for _ in read(pathlib.Path(sys.argv[1])): pass
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
-"""
 
 
 def measure() -> Iterator[Figure]:
@@ -65,9 +57,7 @@ def _speed(kind: str, paths: list[Path]) -> Figure:
 
 
 def _peak_memory(kind: str, path: Path) -> Figure:
-    # Through a shell, because a direct child would inherit this process's own peak.
-    peak = subprocess.check_output(["sh", "-c", '"$@"; exit', "sh", sys.executable, "-c", PEAK_MEMORY, path])
-    return Figure(f"Peak memory reading {kind}", round(float(peak)), "MB")
+    return Figure(f"Peak memory reading {kind}", cost_of("read", path).peak_megabytes, "MB")
 
 
 def _dumps(folder: Path, times: int) -> list[Path]:
