@@ -3,6 +3,7 @@
 import csv
 import gzip
 import json
+import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path

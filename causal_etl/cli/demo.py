@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from causal_etl import settings
-from causal_etl.cli.options import enter_demo
+from causal_etl.cli.options import enter_demo, model_option
 from causal_etl.cli.output import write_table
 from causal_etl.cli.run import load_and_report
 
@@ -42,7 +42,7 @@ _NEXT_STEPS = {
 
 
 @click.command()
-@click.option("--model", default="fast", show_default=True, help="A shipped model, or a folder made by `train`.")
+@model_option
 def demo(model: str) -> None:
     """Run the pipeline over a week of invented news, and show what it finds.
 

@@ -8,17 +8,16 @@ from typing import Any
 import click
 
 import causal_models
-from causal_etl.cli.extract import model_option
-from causal_etl.cli.options import format_option
+from causal_etl.cli.options import format_option, model_option
 from causal_etl.cli.output import progress, write_rows
 
 COLUMNS = ("task", "measure", "score", "95% interval")
 
+_TASKS = ("stated", "stated-articles", "quantified", "cnc", "fincausal-task1", "fincausal-task2")
+
 
 @click.command()
-@click.argument(
-    "tasks", nargs=-1, type=click.Choice(["stated", "quantified", "cnc", "fincausal-task1", "fincausal-task2"])
-)
+@click.argument("tasks", nargs=-1, type=click.Choice(_TASKS))
 @model_option
 @click.option("--members", is_flag=True, help="Also score each of an ensemble's taggers alone.")
 @click.option("--rules", is_flag=True, help="Score every combination of the four span rules instead.")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import causal_models
-from causal_etl.cli.options import format_option
+from causal_etl.cli.options import format_option, model_option
 from causal_etl.cli.output import progress, write_rows
 from causal_etl.cli.read import documents_in, reading_options
 from causal_etl.documents import Document
@@ -24,8 +24,6 @@ FIELDS = (
 )  # fmt: skip
 _TABLE_FIELDS = ("cause", "signal", "effect", "modality", "role", "direction", "metric", "drivers", "confidence")
 _CHARACTERS_PER_BATCH = 500_000
-
-model_option = click.option("--model", default="fast", show_default=True, help="fast, or a model folder.")
 
 
 @click.command()

@@ -21,6 +21,7 @@ def enter_demo() -> None:
 format_option = click.option(
     "--format", "output_format", type=click.Choice(FORMATS), default="table", show_default=True
 )
+model_option = click.option("--model", default="fast", show_default=True, help="fast, ensemble, or a model folder.")
 
 
 def pass_warehouse(command: Callable[..., None]) -> Callable[..., None]:

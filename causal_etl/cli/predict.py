@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 import causal_models
-from causal_etl.cli.extract import model_option
+from causal_etl.cli.options import model_option
 from causal_etl.cli.output import write_jsonl
 from causal_etl.errors import UserError
 

@@ -1,6 +1,5 @@
 """A model's scores on the dev split of each task."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -18,7 +17,7 @@ from causal_models.shared_tasks import counted_spans, is_causal
 from causal_models.training.datasets import cnc_examples
 from causal_models.training.examples import Example
 from causal_models.training.fincausal import articles, passage_examples
-from causal_models.training.stated import stated_examples
+from causal_models.training.stated import stated_articles, stated_examples
 from causal_models.voting import Vote
 
 Report = dict[str, Any]
@@ -60,20 +59,19 @@ def _with_calibration(answers: Sequence[Answer]) -> Report:
     return relation_report(answers) | {"calibration_error": error}
 
 
-def stated(model: Model) -> Report:
-    examples = stated_examples("dev")
+def stated_report(model: Model, examples: Sequence[Example]) -> Report:
     answers = pipeline_answers(model, "stated", examples)
-    by_sample = defaultdict(list)
-    for example, answer in zip(examples, answers, strict=True):
-        by_sample[example.sample].append(answer)
-    natural = relation_report(by_sample["random"])
     ungated_hits = tally(pipeline_answers(model, "stated", examples, gated=False))[:, 0].sum()
-    return (
-        _with_calibration(answers)
-        | {f"random_{name}": natural[name] for name in ("f1", "f1_interval", "precision")}
-        | {"lost_at_classifier": percent(ungated_hits - tally(answers)[:, 0].sum(), ungated_hits)}
-        | attribute_report(answers)
-    )
+    lost = percent(ungated_hits - tally(answers)[:, 0].sum(), ungated_hits)
+    return _with_calibration(answers) | {"lost_at_classifier": lost} | attribute_report(answers)
+
+
+def stated_sentences(model: Model) -> Report:
+    examples = stated_examples("dev")
+    natural = relation_report(pipeline_answers(model, "stated", [one for one in examples if one.sample == "random"]))
+    return stated_report(model, examples) | {
+        f"random_{name}": natural[name] for name in ("f1", "f1_interval", "precision")
+    }
 
 
 def quantified(model: Model) -> Report:
@@ -104,13 +102,15 @@ def member_reports(model: Model) -> dict[str, Report]:
     classifier, reports = Remembering(vote.classifier), {}
     for name, tagger in zip(names, vote.taggers, strict=True):
         alone = replace(model, scorer=Remembering(Vote(classifier, [tagger])))
-        reports[f"stated, {name} alone"] = relation_report(pipeline_answers(alone, "stated", stated_examples("dev")))
+        for task, examples in (("stated", stated_examples("dev")), ("stated-articles", stated_articles())):
+            reports[f"{task}, {name} alone"] = relation_report(pipeline_answers(alone, "stated", examples))
         reports[f"fincausal-task2, {name} alone"] = fincausal_spans(alone)
     return reports
 
 
 TASKS: dict[str, Callable[[Model], Report]] = {
-    "stated": stated,
+    "stated": stated_sentences,
+    "stated-articles": lambda model: stated_report(model, stated_articles()),
     "quantified": quantified,
     "cnc": lambda model: _classification(model, "cnc", cnc_examples("dev")),
     "fincausal-task1": lambda model: _classification(model, "fincausal", passage_examples("dev")),

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from causal_models.links import Link
+from causal_models.segmenting import sentences
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -21,3 +22,7 @@ class Example:
 def fingerprint(text: str) -> str:
     """The same for copies of a text that differ in spacing, case or punctuation."""
     return re.sub(r"\W+", "", text.lower())
+
+
+def sentence_prints(text: str) -> set[str]:
+    return {fingerprint(sentence.of(text)) for sentence in sentences(text)} - {""}

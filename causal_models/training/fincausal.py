@@ -10,7 +10,7 @@ from causal_models.links import Link
 from causal_models.segmenting import has_figure, sentences, window
 from causal_models.spans import Span
 from causal_models.training.corpora import PINNED, corpus_file, read_rows
-from causal_models.training.examples import Example, fingerprint
+from causal_models.training.examples import Example, sentence_prints
 
 Split = Literal["train", "dev"]
 
@@ -51,19 +51,15 @@ def passages() -> list[Passage]:
     return [Passage(file, row["Index"], row["Text"], row["Gold"].strip() == "1") for file, row in _rows("task1")]
 
 
-def _sentence_prints(text: str) -> set[str]:
-    prints = (fingerprint(sentence.of(text)) for sentence in sentences(text))
-    return {letters for letters in prints if len(letters) >= _SHORTEST_TELLING}
-
-
 @cache
 def _dev_sentences() -> set[str]:
-    return {letters for passage in passages() if passage.split == "dev" for letters in _sentence_prints(passage.text)}
+    prints = (letters for passage in passages() if passage.split == "dev" for letters in sentence_prints(passage.text))
+    return {letters for letters in prints if len(letters) >= _SHORTEST_TELLING}
 
 
 def leaks_dev(text: str) -> bool:
     """Editions overlap, and filings repeat themselves."""
-    return not _dev_sentences().isdisjoint(_sentence_prints(text))
+    return not _dev_sentences().isdisjoint(sentence_prints(text))
 
 
 def locate(text: str, cause: str, effect: str) -> Link | None:

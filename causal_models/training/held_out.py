@@ -6,30 +6,25 @@ from itertools import chain
 
 from causal_models.evaluation.reports import dev_articles
 from causal_models.relations import Kind
-from causal_models.segmenting import sentences
-from causal_models.training.examples import Example, fingerprint
-from causal_models.training.stated import stated_examples
+from causal_models.training.examples import Example, sentence_prints
+from causal_models.training.stated import stated_dev
 
 
 class HeldOut:
     def __init__(self, *, promotion: Mapping[Kind, Sequence[Example]], rules: Sequence[Example]) -> None:
         self.promotion, self.rules = promotion, rules
         examples = chain(*promotion.values(), rules)
-        self._prints = {letters for example in examples for letters in _sentence_prints(example.text)}
+        self._prints = {letters for example in examples for letters in sentence_prints(example.text)}
 
     def holds(self, text: str) -> bool:
         """Whether training on this text would give away one of these sentences."""
-        return not self._prints.isdisjoint(_sentence_prints(text))
-
-
-def _sentence_prints(text: str) -> set[str]:
-    return {fingerprint(sentence.of(text)) for sentence in sentences(text)} - {""}
+        return not self._prints.isdisjoint(sentence_prints(text))
 
 
 def from_dev() -> HeldOut:
-    """A quarter of the dev articles pick the rules. The others, and every stated dev sentence, decide."""
+    """A quarter of the dev articles pick the rules. The others decide, with all of dev's stated labels."""
     deciding: list[Example] = []
     picking: list[Example] = []
     for article in dev_articles():
         (deciding if zlib.crc32(article.text.encode()) % 4 else picking).append(article)
-    return HeldOut(promotion={"stated": stated_examples("dev"), "quantified": deciding}, rules=picking)
+    return HeldOut(promotion={"stated": stated_dev(), "quantified": deciding}, rules=picking)

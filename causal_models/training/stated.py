@@ -1,6 +1,7 @@
 """Sentences labelled for stated causes: the project's own, and users' files in the same format."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
@@ -17,6 +18,7 @@ from causal_models.training.fincausal import Split, leaks_dev, passages
 
 REAL_LABELS = Path(__file__).with_name("labels") / "stated-real.jsonl"
 WRITTEN_LABELS = REAL_LABELS.with_name("stated-written.jsonl")
+_ARTICLE_LABELS = REAL_LABELS.with_name("stated-articles.jsonl")
 
 
 @cache
@@ -29,6 +31,28 @@ def stated_examples(split: Split) -> list[Example]:
         found[row["split"]].append(_example(row, texts[row["file"], row["index"]][row["start"] : row["end"]]))
     found["train"] = [example for example in found["train"] if not leaks_dev(example.text)]
     return found[split]
+
+
+@cache
+def stated_articles() -> list[Example]:
+    """Dev's news articles, whole. Every sentence was labelled, and the file lists those that have a relation."""
+    rows = defaultdict(list)
+    for row in map(json.loads, _ARTICLE_LABELS.read_text("utf-8").splitlines()):
+        rows[row["file"], row["index"]].append(row)
+    texts: dict[tuple[str, int], str] = defaultdict(str)
+    links: dict[tuple[str, int], list[Link]] = defaultdict(list)
+    for passage in passages():
+        if passage.split == "dev" and passage.is_news:
+            for row in rows[passage.file, passage.row]:
+                sentence, start = passage.text[row["start"] : row["end"]], len(texts[passage.article]) + row["start"]
+                links[passage.article] += [_label(one, sentence).shifted(start) for one in row["relations"]]
+            texts[passage.article] += passage.text + "\n"
+    return [Example(text=text, stated=tuple(links[article])) for article, text in texts.items()]
+
+
+def stated_dev() -> list[Example]:
+    """What choices are made on. The articles have news in its natural mix, and the sentences add filings."""
+    return stated_articles() + stated_examples("dev")
 
 
 def read_labelled(path: Path) -> Iterator[Example]:

@@ -20,7 +20,7 @@ from causal_models.segmenting import sentences
 from causal_models.shared_tasks import causal_scores
 from causal_models.training.examples import Example
 from causal_models.training.fincausal import passage_examples
-from causal_models.training.stated import stated_examples
+from causal_models.training.stated import stated_dev
 
 _MOST_LOST_AT_GATE = 0.01  # on dev, which leaves room under the promised 3% on other text
 _LOOSEST_GATE = {"stated": 0.0, "quantified": 0.1}
@@ -38,7 +38,7 @@ def choose_decisions(model: Model) -> Decisions:
     thresholds = {"fincausal": _passage_threshold(model)}
     gates: dict[str, float] = {}
     calibration: dict[str, list[float]] = {}
-    dev: dict[Kind, Sequence[Example]] = {"stated": stated_examples("dev"), "quantified": dev_articles()}
+    dev: dict[Kind, Sequence[Example]] = {"stated": stated_dev(), "quantified": dev_articles()}
     loose = replace(
         model, decisions=replace(decisions, gates=_LOOSEST_GATE, thresholds=dict.fromkeys(dev, _THRESHOLDS[0]))
     )

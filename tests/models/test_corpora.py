@@ -11,7 +11,7 @@ from causal_models.training import corpora as downloads
 from causal_models.training.datasets import DATASETS, cnc_examples
 from causal_models.training.examples import fingerprint
 from causal_models.training.fincausal import passage_examples
-from causal_models.training.stated import read_labelled, stated_examples
+from causal_models.training.stated import read_labelled, stated_articles, stated_examples
 
 
 @pytest.fixture
@@ -42,6 +42,16 @@ def test_only_a_download_with_the_pinned_hash_is_kept(served):
 def test_real_sentences_are_rebuilt_exactly(corpora, shared):
     rows = map(json.loads, (shared / "labels/stated-real.jsonl").read_text().splitlines())
     assert [example.text for example in stated_examples("dev")] == [r["text"] for r in rows if r["split"] == "dev"]
+
+
+def test_the_articles_labels_land_on_the_words_that_the_sentences_labels_do(corpora):
+    """The two were labelled apart, and share some sentences."""
+
+    def quoted(examples):
+        return {(one.cause.of(each.text), one.effect.of(each.text)) for each in examples for one in each.stated}
+
+    assert len(stated_articles()) == 119
+    assert len(quoted(stated_articles()) & quoted(stated_examples("dev"))) > 150
 
 
 def test_no_dev_text_is_trained_on(corpora):

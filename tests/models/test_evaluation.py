@@ -5,7 +5,7 @@ from sklearn import metrics
 from causal_models.evaluation.binary import binary_report, calibration_error
 from causal_models.evaluation.count_blind import Answer, relation_report
 from causal_models.evaluation.official import SpanRow, span_report
-from causal_models.evaluation.reports import stated
+from causal_models.evaluation.reports import stated_sentences
 from causal_models.links import Link
 from causal_models.spans import Span
 from causal_models.training.corpora import read_rows
@@ -41,6 +41,6 @@ def test_span_scores_are_within_half_a_point_of_the_official_scorer(corpora):
 
 
 def test_fast_scores_what_its_manifest_says(corpora, fast):
-    score = stated(fast)["f1"]
+    score = stated_sentences(fast)["f1"]
     assert score == pytest.approx(fast.folder.manifest.metrics["stated"]["f1"], abs=1)
     assert score >= 74
