@@ -45,7 +45,8 @@ def _without_dev(examples: list[Example]) -> list[Example]:
 
 
 DATASETS: dict[str, Callable[[], list[Example]]] = {
-    "stated": lambda: _without_dev(stated_examples("train")),
+    "stated": lambda: _without_dev([one for one in stated_examples("train") if one.sample != "subtle"]),
+    "subtle": lambda: _without_dev([one for one in stated_examples("train") if one.sample == "subtle"]),
     "passages": lambda: _without_dev(fincausal.passage_examples("train")),
     "sentences": lambda: _without_dev(fincausal.pipeline_examples("train")[0]),
     "windows": lambda: _without_dev(fincausal.pipeline_examples("train")[1]),

@@ -16,7 +16,7 @@ class Example:
     classes: Mapping[str, bool] = field(default_factory=dict)
     stated: tuple[Link, ...] | None = None
     quantified: tuple[Link, ...] | None = None
-    sample: str = ""  # how a real sentence was picked: "random" or "cue"
+    sample: str = ""  # how a sentence was picked: "random", "cue" or "subtle"
 
 
 def fingerprint(text: str) -> str:

@@ -21,9 +21,12 @@ _TAGGING = {
     "windows": Share(0.2, 0.025),
     "copa": Share(0.05, 0),
 }
+# Causes with no tell-tale word are rare in "stated", whose sentences were mostly picked by one.
+_SUBTLE_TAGGING = _TAGGING | {"stated": Share(0.6, 0.25), "subtle": Share(1.5, 0.15)}
 _CLASSIFYING = {
     "cnc": ALL,
-    "stated": Share(0.4, 0.3),
+    "stated": Share(0.3, 0.2),
+    "subtle": Share(0.4, 0.06),
     "passages": Share(0.6, 0.1),
     "sentences": Share(0.4, 0.04),
 }
@@ -33,8 +36,8 @@ _MORE_SPANS = {"passages": Share(1.3, 0.04), "windows": Share(0.35, 0.07), "cnc"
 DISTILLING = Phase(mix=_EVERY_HEAD | {"taught": Share(0.7, 0.3)}, epochs=3, rate=1e-4, head_rate=5e-4)
 
 
-def _adapted_tagger(base: str, rank: int, rate: float) -> NetworkRecipe:
-    return NetworkRecipe(Architecture(base=base, lora_rank=rank), (Phase(mix=_TAGGING, epochs=4, rate=rate),))
+def _adapted_tagger(base: str, rank: int, *phases: Phase) -> NetworkRecipe:
+    return NetworkRecipe(Architecture(base=base, lora_rank=rank), phases)
 
 
 def _patel(*phases: Phase) -> NetworkRecipe:
@@ -63,9 +66,13 @@ NETWORKS = {
             Phase(mix=_CLASSIFYING, epochs=2, rate=4e-4, stop_early=True),
         ),
     ),
-    "roberta": _adapted_tagger(ROBERTA, rank=16, rate=6e-4),
-    "albert": _adapted_tagger("albert/albert-base-v2", rank=64, rate=3e-4),
-    "modernbert": _adapted_tagger("answerdotai/ModernBERT-base", rank=6, rate=6e-4),
+    "roberta": _adapted_tagger(
+        ROBERTA, 16, Phase(mix=_TAGGING, epochs=4, rate=6e-4), Phase(mix=_SUBTLE_TAGGING, epochs=1, rate=3e-4)
+    ),
+    "albert": _adapted_tagger(
+        "albert/albert-base-v2", 64, Phase(mix=_TAGGING | {"subtle": Share(0.75, 0.08)}, epochs=3, rate=3e-4)
+    ),
+    "modernbert": _adapted_tagger("answerdotai/ModernBERT-base", 6, Phase(mix=_TAGGING, epochs=4, rate=6e-4)),
     "small": NetworkRecipe(
         Architecture(base="intfloat/e5-small-v2", gate_layer=3),
         (Phase(mix=_EVERY_HEAD, epochs=4, rate=1.5e-4), Phase(mix=_EVERY_HEAD | _MORE_SPANS, epochs=4, rate=1.3e-4)),
