@@ -12,6 +12,8 @@ from torch.nn import functional
 from causal_models.network import Batch, Network, by_token_budget, mixed_precision
 from causal_models.training.targets import Targets
 
+_TOKENS_AT_ONCE = 768
+
 
 def supcon_loss(embeddings: Tensor, labels: Tensor, temperature: float) -> Tensor:
     """The mean over records of minus their mean log-probability of picking a same-label record."""
@@ -49,11 +51,10 @@ def contrastive_loss(network: Network, batch: Batch, targets: Sequence[Targets],
     # Random partners differ in length, so encoding like with like saves most of the padding.
     lengths = batch.token_mask.sum(1).tolist()
     order, embeddings = [], []
-    for rows in by_token_budget(lengths, sum(lengths) // 3):
-        width = lengths[rows[-1]]
-        part = Batch(batch.ids[rows, :width], batch.token_mask[rows, :width], *(tensor[rows] for tensor in batch[2:]))
-        with mixed_precision(network.device):
-            embeddings.append(network(part).pooled)
-        order += rows
+    with mixed_precision(network.device):
+        for rows in by_token_budget(lengths, _TOKENS_AT_ONCE):
+            tokens = (tensor[rows, : lengths[rows[-1]]] for tensor in batch[:2])
+            embeddings.append(network(Batch(*tokens, *(tensor[rows] for tensor in batch[2:]))).pooled)
+            order += rows
     labels = torch.tensor([_label(targets[row])[1] for row in order], device=network.device)
     return supcon_loss(torch.cat(embeddings), labels, temperature)
