@@ -77,7 +77,7 @@ NETWORKS = {
         Architecture(base="intfloat/e5-small-v2", gate_layer=3),
         (Phase(mix=_EVERY_HEAD, epochs=4, rate=1.5e-4), Phase(mix=_EVERY_HEAD | _MORE_SPANS, epochs=4, rate=1.3e-4)),
     ),
-    "patel-plain": _patel(_PATEL_TUNING),
+    "patel-plain": _patel(replace(_PATEL_TUNING, epochs=_PATEL_SUPCON.epochs + _PATEL_TUNING.epochs)),
     "patel-frozen": _patel(_PATEL_SUPCON, replace(_PATEL_TUNING, frozen_encoder=True, head_rate=1e-3)),
     "patel-supcon": _patel(_PATEL_SUPCON, _PATEL_TUNING),
     "davletov-albert": _davletov("albert/albert-xxlarge-v2", count_sentences=False),
