@@ -11,6 +11,7 @@ from causal_models.evaluation.count_blind import relation_report
 from causal_models.evaluation.remembering import Remembering
 from causal_models.evaluation.reports import pipeline_answers
 from causal_models.folder import ModelFolder, seal
+from causal_models.links import Link
 from causal_models.manifest import Manifest
 from causal_models.model import Model
 from causal_models.rules import RULE_SETS
@@ -43,7 +44,7 @@ class Lessons(Run):
         self, checkpoints: Path, syllabus: Syllabus, users: list[Example], taught: Iterable[Targets] = ()
     ) -> None:
         super().__init__(checkpoints, datasets={**syllabus.datasets, USERS: lambda: users})
-        self._syllabus = syllabus
+        self._syllabus, self._users = syllabus, users
         self._targets["taught"] = list(taught)
 
     def take(self, step: Step, parent: ModelFolder, member: str, earlier: Weights) -> Weights:
@@ -52,10 +53,25 @@ class Lessons(Run):
         network = open_network(parent, member)
         network.load_state_dict(earlier, strict=False)
         if step == "tag" and phase.frozen_encoder:
-            # Users label only stated relations, so nothing else need move, and nothing else can get worse.
-            network.requires_grad_(False).stated.requires_grad_(True)
+            # Only what the users' labels contradict need move, and then nothing else can get worse.
+            network.requires_grad_(False)
+            if _finds_every_span(parent, self._users):
+                network.stated.parts.requires_grad_(True)
+                network.stated.attributes.requires_grad_(True)
+                # A sentence with no relation says nothing of attributes.
+                phase = replace(phase, mix={name: share._replace(negatives=0) for name, share in phase.mix.items()})
+            else:
+                network.stated.requires_grad_(True)
         self.train(member, network, [phase])
         return earlier | {name: w.detach().cpu() for name, w in network.named_parameters() if w.requires_grad}
+
+
+def _finds_every_span(folder: ModelFolder, examples: Sequence[Example]) -> bool:
+    def places(links: Iterable[Link]) -> set[tuple[object, ...]]:
+        return {(*link.spans, link.signal) for link in links}
+
+    found = Model.open(folder).links("stated", [example.text for example in examples])
+    return all(places(found[example.text]) == places(example.stated or ()) for example in examples)
 
 
 def classified(teacher: Scorer, texts: Sequence[str]) -> Iterator[Targets]:

@@ -61,6 +61,22 @@ def test_a_promotion_happens_once_and_a_rollback_sticks(taught, tiny_fast, home)
     assert taught.active().version == tiny_fast.version
 
 
+def test_correcting_only_attributes_moves_no_span(desk, tiny_fast):
+    desk.promote(tiny_fast)
+    desk.label(toy.sentences(toy.SEEN, "on"), [toy.RELATION | {"drivers": ["supply"]}])
+    desk.label(toy.sentences(toy.SEEN, "in"), [], name="plain.jsonl")
+    phase = replace(toy.ON_CPU.fast["tag"], mix={toy.USERS: toy.ALL}, batch_size=1, epochs=8)
+    job = deciding.decide(desk.engine, evaluated(desk, replace(toy.ON_CPU, fast={"tag": phase}, tolerance=100)))
+    assert job.outcome == "promoted"
+    texts = toy.sentences(toy.UNSEEN, "on")
+    before, after = (
+        [link for links in causal_models.load(model).links("stated", texts).values() for link in links]
+        for model in (tiny_fast.path, desk.active().location)
+    )
+    assert [(link.spans, link.score) for link in after] == [(link.spans, link.score) for link in before]
+    assert {link.attributes["drivers"] for link in after} == {("supply",)}
+
+
 def test_a_candidate_whose_parent_was_replaced_is_not_promoted(taught, stand_in):
     retraining_id, newcomer = evaluated(taught), stand_in("newcomer")
     taught.promote(newcomer)
