@@ -14,13 +14,25 @@ from causal_models.rules import apply_rules
 from causal_models.scores import MAX_PASSAGE_SENTENCES, SCHEMES, Floats, sigmoid
 from causal_models.segmenting import sentences, words
 
+_WORTH_TAGGING = 0.3
+
 
 def causal_scores(model: Model, scheme: str, texts: Sequence[str]) -> Floats:
     """A passage is as causal as its most causal piece."""
     split = list(map(_pieces, texts))
     pieces = [piece for parts in split for piece in parts]
-    scores = iter(sigmoid(model.scorer.classes(pieces)[:, SCHEMES.index(scheme)]) if pieces else ())
+    scores = iter(_piece_scores(model, scheme, pieces) if pieces else ())
     return np.array([max(islice(scores, len(parts)), default=0) for parts in split], dtype=np.float32)
+
+
+def _piece_scores(model: Model, scheme: str, pieces: Sequence[str]) -> Floats:
+    """Taggers also learn which FinCausal passages hold a relation, so they get half the say on the likely ones."""
+    scores = sigmoid(model.scorer.classes(pieces)[:, SCHEMES.index(scheme)])
+    if scheme == "fincausal" and any(shape.tagger for shape in model.folder.manifest.networks.values()):
+        likely = np.flatnonzero(scores > _WORTH_TAGGING).tolist()
+        present = [sigmoid(tagged.present)[0] for tagged in model.scorer.quantified([pieces[row] for row in likely])]
+        scores[likely] = (scores[likely] + present) / 2
+    return scores
 
 
 def is_causal(model: Model, scheme: str, texts: Sequence[str]) -> list[bool]:

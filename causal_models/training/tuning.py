@@ -18,6 +18,7 @@ from causal_models.rules import RULE_SETS
 from causal_models.scores import SCHEMES, sigmoid
 from causal_models.segmenting import sentences
 from causal_models.shared_tasks import causal_scores
+from causal_models.training.datasets import cnc_examples
 from causal_models.training.examples import Example
 from causal_models.training.fincausal import passage_examples
 from causal_models.training.stated import stated_dev
@@ -35,7 +36,10 @@ logger = logging.getLogger(__name__)
 def choose_decisions(model: Model) -> Decisions:
     """Give it a `Remembering` scorer: it decodes dev many times."""
     decisions = Decisions(rules=_best_rules(model))
-    thresholds = {"fincausal": _passage_threshold(model)}
+    thresholds = {
+        "cnc": _class_threshold(model, "cnc", cnc_examples("fold"), "f1"),
+        "fincausal": _class_threshold(model, "fincausal", passage_examples("dev"), "weighted_f1"),
+    }
     gates: dict[str, float] = {}
     calibration: dict[str, list[float]] = {}
     dev: dict[Kind, Sequence[Example]] = {"stated": stated_dev(), "quantified": dev_articles()}
@@ -67,12 +71,11 @@ def _best_rules(model: Model) -> list[int]:
     return list(max(table, key=lambda numbers: sum(table[numbers])))
 
 
-def _passage_threshold(model: Model) -> float:
-    """Training saw few of the many non-causal passages, so the classifier overrates the causal class."""
-    examples = passage_examples("dev")
-    scores = causal_scores(model, "fincausal", [example.text for example in examples])
-    truth = [example.classes["fincausal"] for example in examples]
-    return max(_THRESHOLDS, key=lambda least: MEASURES["weighted_f1"](*outcomes(truth, scores >= least).sum(0)))
+def _class_threshold(model: Model, scheme: str, examples: Sequence[Example], measure: str) -> float:
+    """One half is seldom best: training sees few of the non-causal passages, and F1 rewards recall."""
+    scores = causal_scores(model, scheme, [example.text for example in examples])
+    truth = [example.classes[scheme] for example in examples]
+    return max(_THRESHOLDS, key=lambda least: MEASURES[measure](*outcomes(truth, scores >= least).sum(0)))
 
 
 def _score_above(threshold: float, answers: Sequence[Answer], cost_of_a_miss: float) -> float:
