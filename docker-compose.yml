@@ -150,9 +150,7 @@ services:
     <<: *airflow
     profiles: [gpu]
     restart: "no"
-    # ENSEMBLE is a folder made by `causal-etl train ensemble`. Without one, the active model stays as it is.
-    command: causal-etl setup ${ENSEMBLE:+--model /opt/ensemble}
-    volumes: ["${ENSEMBLE:-/dev/null}:/opt/ensemble:ro"]
+    command: causal-etl setup --model ensemble
 
   gpu-model-worker:
     <<: *worker

@@ -12,6 +12,7 @@ from benchmarks.commands import INPUTS, cost_of
 from benchmarks.figures import Figure
 from causal_etl.documents import Document
 from causal_etl.readers import read
+from causal_models.folder import SHIPPED
 
 NEWS = ("news-corpus/reuters-2013.jsonl", "news-corpus/yahoo-finance-2017-2019.jsonl")
 SENTENCE = "Gross margin fell 120 basis points due to higher freight costs."
@@ -19,9 +20,9 @@ SENTENCE = "Gross margin fell 120 basis points due to higher freight costs."
 
 def measure() -> Iterator[Figure]:
     yield Figure("`--help`", min(cost_of("--help").seconds for _ in range(3)), "s")
-    yield Figure(
-        "`extract --text`, one sentence", min(cost_of("extract", "--text", SENTENCE).seconds for _ in range(3)), "s"
-    )
+    for model in SHIPPED:
+        seconds = min(cost_of("extract", "--text", SENTENCE, "--model", model).seconds for _ in range(3))
+        yield Figure(f"`extract --text`, one sentence, {model}", seconds, "s")
     if not INPUTS.is_dir():
         print(f"The models' benchmark needs real articles in {INPUTS}.", file=sys.stderr)
         return
@@ -32,18 +33,20 @@ def measure() -> Iterator[Figure]:
         baseline = _words(few) / process.submit(_baseline_seconds, few).result()
     yield Figure("baseline, models already loaded", baseline, "words/s")
     inputs = {
-        "100 articles": small,
-        "1,000 articles": large,
-        "300 articles as one document": ["\n".join(articles[:300])],
+        ("fast", "100 articles"): small,
+        ("fast", "1,000 articles"): large,
+        ("fast", "300 articles as one document"): ["\n".join(articles[:300])],
+        ("ensemble", "the baseline's articles"): few,
     }
     with TemporaryDirectory() as folder:
-        for name, texts in inputs.items():
+        for (model, name), texts in inputs.items():
             path = Path(folder, "articles.jsonl")
             path.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
-            seconds, peak = cost_of("extract", path, "--format", "jsonl")
-            yield Figure(f"`extract`, {name}", _words(texts) / seconds, "words/s")
-            yield Figure(f"`extract`, {name}", _words(texts) / seconds / baseline, "times the baseline")
-            yield Figure(f"`extract`, {name}, peak memory", peak, "MB")
+            seconds, peak = cost_of("extract", path, "--format", "jsonl", "--model", model)
+            what = f"`extract`, {model}, {name}"
+            yield Figure(what, _words(texts) / seconds, "words/s")
+            yield Figure(what, _words(texts) / seconds / baseline, "times the baseline")
+            yield Figure(f"{what}, peak memory", peak, "MB")
 
 
 def _words(texts: Sequence[str]) -> int:

@@ -7,7 +7,7 @@ from causal_models.checksums import sha256
 from causal_models.errors import ModelError
 from causal_models.manifest import Manifest
 
-SHIPPED = ("fast",)
+SHIPPED = ("fast", "ensemble")
 MANIFEST = "manifest.json"
 
 _WEIGHTS = Path(__file__).with_name("weights")
@@ -37,7 +37,7 @@ def locate(model: str | Path) -> ModelFolder:
         if model in SHIPPED:
             raise ModelError(f"The files of the model '{model}' are missing. Install the package again.") from error
         raise ModelError(
-            f"There is no model '{model}'. Give {' or '.join(SHIPPED)}, or a folder made by `causal-etl train`."
+            f"There is no model '{model}'. Give {', '.join(SHIPPED)}, or a folder made by `causal-etl train`."
         ) from error
     except (ValueError, KeyError, TypeError) as error:
         raise ModelError(f"{path / MANIFEST} cannot be read: {error}.") from error

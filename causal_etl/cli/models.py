@@ -50,7 +50,7 @@ def add(engine: "Engine", folder: Path) -> None:
 @click.argument("model")
 @pass_warehouse
 def promote(engine: "Engine", model: str) -> None:
-    """Make MODEL the active one: a version from `list`, or fast for the shipped one. No scores are checked."""
+    """Make MODEL the active one: a version from `list`, or the shipped fast or ensemble. No scores are checked."""
     from causal_etl.registry import catalogue
     from causal_models.scorer import has_torch
 

@@ -1,7 +1,6 @@
 """`causal-etl setup`: prepare an Airflow deployment for the DAGs."""
 
 from collections.abc import Iterable
-from pathlib import Path
 
 import click
 
@@ -10,8 +9,8 @@ import click
 @click.option("--install-files", is_flag=True, help="Copy the DAGs and the plugin into Airflow's folders.")
 @click.option("--create-buckets", is_flag=True, help="Create the S3 buckets of the stores, if they are missing.")
 @click.option("--migrate-airflow", is_flag=True, help="First create or upgrade Airflow's own database.")
-@click.option("--model", type=click.Path(path_type=Path), help="Add and promote this model folder, if it is new.")
-def setup(install_files: bool, create_buckets: bool, migrate_airflow: bool, model: Path | None) -> None:
+@click.option("--model", help="Promote this shipped model or model folder, unless it has been active before.")
+def setup(install_files: bool, create_buckets: bool, migrate_airflow: bool, model: str | None) -> None:
     """Prepare your own Airflow: migrate the warehouse, and create the pools and the Analyst role.
 
     Run it where Airflow runs, and again after each upgrade. With the FAB auth manager, it also creates the accounts

@@ -12,7 +12,7 @@ from causal_etl import settings
 from causal_etl.pipeline.names import GPU_POOL, TRAINING_POOL
 from causal_etl.registry import catalogue
 from causal_etl.sources.bucket import Bucket
-from causal_models import locate
+from causal_models.folder import SHIPPED, locate
 
 POOLS = {
     GPU_POOL: (2, "Batches of documents in the models at once"),
@@ -58,10 +58,10 @@ def create_buckets() -> Iterator[str]:
         yield f"Bucket {name}"
 
 
-def promote_once(engine: Engine, path: Path) -> Iterator[str]:
-    """Promote a model that the registry has never seen. So a restart undoes no later promotion or rollback."""
-    folder = locate(path)
+def promote_once(engine: Engine, name: str) -> Iterator[str]:
+    """Promote a model that has never been active. So no restart or upgrade undoes a later promotion or rollback."""
     with engine.begin() as connection:
-        if folder.version not in {model.version for model in catalogue.listing(connection)}:
-            catalogue.promote(connection, catalogue.add(connection, folder), reason="set-up")
-    yield f"Model {folder.version}"
+        model = catalogue.find(connection, name) if name in SHIPPED else catalogue.add(connection, locate(name))
+        if not any(row.location == model.location and row.activated_at for row in catalogue.listing(connection)):
+            catalogue.promote(connection, model, reason="set-up")
+    yield f"Model {model.version}"

@@ -47,7 +47,7 @@ def begin(engine: Engine, part: Part, syllabus: Syllabus) -> Job:
         reviewed = [one for one in snapshots.from_feedback(connection) if not held_out.holds(one.text)]
         if not (labelled := snapshots.distinct(in_files + reviewed)):
             raise NothingNew("Every labelled sentence is in the promotion set, which is never trained on.")
-        fast = _latest(connection, ensemble=False) or catalogue.find(connection, "fast")
+        fast = _latest(connection, ensemble=False)
         ensemble = _latest(connection, ensemble=True) if syllabus.trains_ensemble() else None
         plan = Plan(
             part=part,
@@ -71,12 +71,12 @@ def data_key(part: Part) -> str:
     return f"{part} snapshot"
 
 
-def _latest(connection: Connection, *, ensemble: bool) -> RegisteredModel | None:
-    """The last model of this sort that was promoted and not rolled back."""
+def _latest(connection: Connection, *, ensemble: bool) -> RegisteredModel:
+    """The last model of this sort that was promoted and not rolled back, or else the shipped one."""
     for model in reversed(catalogue.standing(connection)):
         if is_ensemble(catalogue.manifest(connection, model)) == ensemble:
             return catalogue.find(connection, model.location) if model.location in SHIPPED else model
-    return None
+    return catalogue.find(connection, "ensemble" if ensemble else "fast")
 
 
 def _abandon_failed_runs(engine: Engine, part: Part) -> None:

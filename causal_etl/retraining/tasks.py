@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from causal_etl.retraining.training import Trainer
 
 RUNBOOK = """
-With a GPU and a promoted ensemble, it trains that and distils it into `fast`. Otherwise it trains `fast` itself. The
+With a GPU, it trains the ensemble and distils it into `fast`. Otherwise it trains `fast` itself. The
 candidate is promoted only if it is no worse than the active model. `causal-etl models report` shows the scores.
 
 | What happened | Do this |

@@ -30,6 +30,7 @@ _CLASSIFYING = {
     "passages": Share(0.6, 0.1),
     "sentences": Share(0.4, 0.04),
 }
+_MORE_PASSAGES = _CLASSIFYING | {"stated": Share(0.1, 0.1), "subtle": Share(0.1, 0.02), "passages": Share(0.8, 0.2)}
 _EVERY_HEAD = _TAGGING | {"sentences": Share(0.5, 0.04), "cnc": Share(0.15, 0.15)}
 _MORE_SPANS = {"passages": Share(1.3, 0.04), "windows": Share(0.35, 0.07), "cnc": Share(0.3, 0.3)}
 
@@ -63,7 +64,8 @@ NETWORKS = {
                 batch_size=32,
                 supcon_temperature=0.07,
             ),
-            Phase(mix=_CLASSIFYING, epochs=2, rate=4e-4, stop_early=True),
+            Phase(mix=_CLASSIFYING, epochs=2, rate=4e-4),
+            Phase(mix=_MORE_PASSAGES, epochs=1, rate=2.5e-4, head_rate=5e-4),
         ),
     ),
     "roberta": _adapted_tagger(

@@ -38,8 +38,8 @@ def _refresher(phase: Phase, *, replay: float, epochs: int = 2, users: float = 4
     return replace(phase, mix=mix, epochs=epochs, stop_early=False, rate=phase.rate / 5, head_rate=phase.head_rate / 5)
 
 
-_SUPCON, _CLASSIFYING = NETWORKS["classifier"].phases
-_TAGGING = NETWORKS["roberta"].phases[-1]
+_SUPCON, _CLASSIFYING = NETWORKS["classifier"].phases[:2]
+_TAGGING = NETWORKS["roberta"].phases[0]
 _EVERY_HEAD = NETWORKS["small"].phases[-1]
 _STATED_HEAD = replace(_EVERY_HEAD, mix={"stated": _EVERY_HEAD.mix["stated"]}, frozen_encoder=True)
 
@@ -52,7 +52,8 @@ STANDARD = Syllabus(
     fast={
         "supcon": _refresher(replace(_SUPCON, rate=_EVERY_HEAD.rate / 3), replay=0.1, epochs=1, users=1),
         "fine_tune": _refresher(_EVERY_HEAD, replay=0.25),  # SupCon has moved the encoder that all the heads share
-        "tag": _refresher(_STATED_HEAD, replay=0.25, epochs=4),
+        # Under a frozen encoder the head alone must learn the lesson, so it keeps its first rate.
+        "tag": replace(_refresher(_STATED_HEAD, replay=0.25, epochs=4), head_rate=_STATED_HEAD.head_rate),
         "distil": _refresher(DISTILLING, replay=0.5),
     },
     datasets=DATASETS,

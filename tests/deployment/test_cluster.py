@@ -20,7 +20,6 @@ from causal_etl.local.ports import LOOPBACK, free_port
 from causal_etl.local.postgres import Postgres
 from causal_etl.local.processes import child
 from causal_etl.warehouse.database import connect
-from tests.models.conftest import tiny_base  # noqa: F401  (a fixture)
 
 PATIENCE_SECONDS = 900
 
@@ -38,7 +37,6 @@ class Cluster:
             "http://api-server:8080": self.url,
             "/opt/causal-etl": str(root),
             "/etc/causal-etl": str(root / "docker"),
-            "/opt/ensemble": str(folder / "ensemble"),
             "/etc/valkey.conf": str(folder / "valkey.conf"),
         }
         (folder / "valkey.conf").write_text(config["configs"]["valkey"]["content"])
@@ -93,7 +91,7 @@ def cluster(tmp_path_factory, root, compose, sign_in):
     folder = tmp_path_factory.mktemp("cluster")
     with Postgres(folder / "postgres").running() as postgres:
         url = make_url(postgres.database("airflow"))
-        config = compose("--profile=*", POSTGRES_PASSWORD=url.password, ENSEMBLE=str(folder / "ensemble"))
+        config = compose("--profile=*", POSTGRES_PASSWORD=url.password)
         cluster = Cluster(folder, root, config, url.port)
         cluster.warehouse = connect(postgres.database("causal"))
         try:
@@ -164,21 +162,6 @@ def check_rows(cluster, model):
     return texts
 
 
-def save_untrained_ensemble(base, folder):
-    import torch
-
-    from causal_models.architecture import Architecture
-    from causal_models.network import Network
-    from causal_models.storage import save_networks
-
-    torch.manual_seed(0)
-    networks = {
-        name: Network.from_base(Architecture(base=base, lora_rank=2, tagger=name != "classifier"))
-        for name in ("classifier", "first", "second", "third")
-    }
-    save_networks(folder, "ensemble", networks)
-
-
 def test_two_workers_give_the_rows_that_the_model_gives_alone(cluster):
     assert len(check_rows(cluster, causal_models.load("fast"))) == 38
     assert len(query(cluster, "SELECT FROM causal.cause_effects")) > 30
@@ -196,8 +179,8 @@ def test_the_store_refuses_anonymous_requests(cluster):
     assert httpx.get(url, trust_env=False).status_code == 403
 
 
-def test_the_gpu_profile_runs_an_ensemble_from_the_registry(cluster, tiny_base):  # noqa: F811
-    save_untrained_ensemble(tiny_base("bert"), cluster.folder / "ensemble")
+def test_the_gpu_profile_runs_the_ensemble(cluster):
+    ensemble = causal_models.load("ensemble")  # downloads its encoders, which the worker then finds
     cluster.stop("cpu-model-worker")
     assert "No worker serves gpu" in cluster.run("worker", "causal-etl", "preflight").stdout
     cluster.start_worker("gpu-model-worker")
@@ -207,5 +190,5 @@ def test_the_gpu_profile_runs_an_ensemble_from_the_registry(cluster, tiny_base):
     cluster.analyst.post("/api/v2/backfills", json=day).raise_for_status()
     wait_for_runs(cluster, 3)
 
-    assert len(check_rows(cluster, causal_models.load(cluster.folder / "ensemble"))) == 2  # that day's
+    assert len(check_rows(cluster, ensemble)) == 2  # that day's
     assert cluster.tasks_run_by("gpu-model-worker") == {"classify", "extract"}

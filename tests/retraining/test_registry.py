@@ -7,6 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from causal_etl.cli.main import cli
+from causal_etl.deployment.setup import promote_once
 from causal_etl.errors import UserError
 from causal_etl.registry import catalogue, store
 from causal_models import ModelError, locate
@@ -37,6 +38,14 @@ def test_each_rollback_undoes_one_promotion(engine, stand_in):
     models("rollback")
     assert active() == locate("fast").version
     assert "no earlier model" in models("rollback", succeeds=False)
+
+
+def test_setting_up_again_does_not_undo_a_rollback(engine):
+    list(promote_once(engine, "ensemble"))
+    assert active() == locate("ensemble").version
+    models("rollback")
+    list(promote_once(engine, "ensemble"))
+    assert active() == locate("fast").version
 
 
 def test_a_damaged_model_is_refused_until_it_is_added_again(desk, stand_in, home):

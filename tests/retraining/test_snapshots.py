@@ -7,6 +7,7 @@ from causal_etl.analysis.labels import Label
 from causal_etl.pipeline.errors import Hopeless
 from causal_etl.retraining import jobs, planning, snapshots
 from causal_etl.retraining.planning import NothingNew
+from causal_models import locate
 from causal_models.training.syllabus import STANDARD, USERS
 from tests.pipeline.conftest import pipeline  # noqa: F401  (a fixture)
 from tests.pipeline.harness import article
@@ -63,10 +64,10 @@ def test_a_purge_reaches_the_snapshot_and_stops_the_run(desk, reviewed):
         learnt(desk, job)
 
 
-def test_a_gpu_with_no_ensemble_trains_fast_itself(desk):
+def test_a_gpu_starts_from_the_shipped_ensemble_and_teaches_the_active_fast(desk):
     desk.label(["We met in May."], [])
     job = planning.begin(desk.engine, "extractor", toy.AS_ON_GPU)
-    assert (job.parent_version, job.student_version) == (desk.active().version, None)
+    assert (job.parent_version, job.student_version) == (locate("ensemble").version, desk.active().version)
 
 
 def test_the_promotion_set_is_never_learnt(desk):
