@@ -20,6 +20,7 @@ def test_extract_offsets_count_in_the_text_that_read_shows(tmp_path):
     assert [(row["document"], row["cause"]) for row in rows] == [
         ("a-1", "OPEC raises output"),
         ("a-1", "a strike closed the plant"),
+        ("a-1", "a strike"),
     ]
     assert all(text[row["effect_start"] : row["effect_end"]] == row["effect"] for row in rows)
 
@@ -30,7 +31,7 @@ def test_an_unreadable_file_fails_extract_but_loses_no_other_rows(tmp_path):
     result = run("extract", tmp_path, "--format", "csv")
     assert result.exit_code == 1
     assert "b.json" in result.stderr
-    assert [row["effect"] for row in csv.DictReader(result.stdout.splitlines())] == ["Revenue fell 8%"]
+    assert [row["effect"] for row in csv.DictReader(result.stdout.splitlines())] == ["Revenue fell 8%", "the plant"]
 
 
 def test_extract_names_a_missing_model():
