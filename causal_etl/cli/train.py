@@ -25,19 +25,24 @@ _INPUT = click.Path(exists=True, path_type=Path)
 @click.option("--labels", multiple=True, type=_INPUT, help="Your own labelled sentences, as JSON Lines.")
 @click.option("--teacher", help="A model, such as an ensemble, to distil `fast` from after its labels.")
 @click.option("--unlabelled", multiple=True, type=_INPUT, help="Files or folders of text for the teacher to label.")
+@click.option("--supcon-epochs", type=click.IntRange(1), help="For the `patel` recipes.  [default: the paper's 5]")
 def train(
     recipe: str,
+    *,
     output: Path,
     checkpoints: Path | None,
     labels: tuple[Path, ...],
     teacher: str | None,
     unlabelled: tuple[Path, ...],
+    supcon_epochs: int | None,
 ) -> None:
     """Train a model from a RECIPE. If it is stopped, the same command carries on from its last checkpoint."""
     from causal_models.scorer import require_torch
 
     if (teacher and recipe != "fast") or (unlabelled and not teacher):
         raise UserError("--teacher goes with the recipe `fast`, and --unlabelled goes with --teacher.")
+    if supcon_epochs and not recipe.startswith("patel"):
+        raise UserError("--supcon-epochs goes with the `patel` recipes.")
     require_torch("Training")
     if (output / "manifest.json").exists() and causal_models.locate(output).manifest.metrics:
         raise UserError(f"{output} already holds a finished model. Pick another folder.")
@@ -61,6 +66,6 @@ def train(
         case "davletov":
             folder = cookbook.train_davletov(run, output)
         case _:
-            folder = cookbook.train_patel(run, output, recipe)
+            folder = cookbook.train_patel(run, output, recipe, supcon_epochs)
     write_table(score_rows(folder.manifest.metrics), COLUMNS)
     click.echo(f"{folder.version} is in {folder.path}", err=True)

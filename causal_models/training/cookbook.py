@@ -7,7 +7,7 @@ from pathlib import Path
 from causal_models.folder import ModelFolder
 from causal_models.scorer import Scorer
 from causal_models.storage import save_networks
-from causal_models.training.recipes import DISTILLING
+from causal_models.training.recipes import DISTILLING, FINISHING, NETWORKS, patel_ablation
 from causal_models.training.runs import Run
 
 ENSEMBLE = ("classifier", "roberta", "albert", "modernbert")
@@ -23,11 +23,14 @@ def train_fast(run: Run, output: Path, teacher: Scorer | None = None, unlabelled
     if teacher:
         run.teach(teacher, student, unlabelled)
         run.train("distilled", student, [DISTILLING])
+    else:
+        run.train("finished", student, [FINISHING])
     return run.finish(save_networks(output, "fast", {"small": student}))
 
 
-def train_patel(run: Run, output: Path, recipe: str) -> ModelFolder:
-    return run.finish(save_networks(output, recipe, {recipe: run.network(recipe)}), tune=False, tasks=["cnc"])
+def train_patel(run: Run, output: Path, recipe: str, supcon_epochs: int | None = None) -> ModelFolder:
+    network = run.network(recipe, patel_ablation(supcon_epochs) if supcon_epochs else NETWORKS)
+    return run.finish(save_networks(output, recipe, {recipe: network}), tune=False, tasks=["cnc"])
 
 
 def train_davletov(run: Run, output: Path) -> ModelFolder:

@@ -1,7 +1,8 @@
 """A teacher's probabilities as targets for a student."""
 
 import logging
-from collections.abc import Iterator, Sequence
+import random
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -12,29 +13,35 @@ from causal_models.scores import ATTRIBUTE_COLUMNS, CHOICES, SCHEMES, Floats, St
 from causal_models.segmenting import sentences
 from causal_models.training.examples import fingerprint
 from causal_models.training.fincausal import articles, leaks_dev
-from causal_models.training.stated import stated_examples
 from causal_models.training.targets import LIKELY, Targets
 
+_SENTENCES_TO_TEACH = 4096
 _SENTENCES_PER_FILE = 1024
 _WORTH_TEACHING = 0.25  # the student's own gate score, below which the teacher nearly always agrees
 
 logger = logging.getLogger(__name__)
 
 
-def unlabelled_sentences(documents: Sequence[str], student: Scorer, limit: int) -> list[str]:
-    """Sentences of `documents`, then of FinCausal's articles, that have no label and might hold a cause."""
-    labelled = {fingerprint(example.text) for example in stated_examples("train")}
-    texts = [*documents, *(article.text for article in articles("train"))]
-    unique = {fingerprint(span.of(text)): span.of(text) for text in texts for span in sentences(text)}
-    fresh = [text for key, text in unique.items() if key not in labelled and " " in text and not leaks_dev(text)]
+def sentences_to_teach(documents: Sequence[str], student: Scorer) -> list[str]:
+    """Sentences that might hold a cause: those of `documents` first, then those of FinCausal's articles."""
+    texts = [*_shuffled_sentences(documents), *_shuffled_sentences(article.text for article in articles("train"))]
+    unique = {fingerprint(text): text for text in texts}
+    fresh = [text for text in unique.values() if " " in text and not leaks_dev(text)]
     chosen: list[str] = []
     for start in range(0, len(fresh), _SENTENCES_PER_FILE):
         part = fresh[start : start + _SENTENCES_PER_FILE]
         scores = sigmoid(student.gate(part)[:, SCHEMES.index("stated")])
         chosen += [text for text, score in zip(part, scores, strict=True) if score >= _WORTH_TEACHING]
-        if len(chosen) >= limit:
+        if len(chosen) >= _SENTENCES_TO_TEACH:
             break
-    return chosen[:limit]
+    return chosen[:_SENTENCES_TO_TEACH]
+
+
+def _shuffled_sentences(documents: Iterable[str]) -> list[str]:
+    """So that the limit does not fall on the last documents alone."""
+    found = [span.of(text) for text in documents for span in sentences(text)]
+    random.Random(0).shuffle(found)
+    return found
 
 
 def taught(teacher: Scorer, texts: Sequence[str], folder: Path) -> Iterator[Targets]:

@@ -21,16 +21,15 @@ from causal_models.scores import SCHEMES
 from causal_models.torch_scorer import TorchScorer
 from causal_models.training.corpora import PINNED
 from causal_models.training.datasets import DATASETS, cnc_examples
-from causal_models.training.distilling import taught, unlabelled_sentences
+from causal_models.training.distilling import taught, sentences_to_teach
 from causal_models.training.examples import Example
 from causal_models.training.fincausal import leaks_dev
 from causal_models.training.phases import Phase, Share, run_phase
-from causal_models.training.recipes import NETWORKS
+from causal_models.training.recipes import NETWORKS, NetworkRecipe
 from causal_models.training.stated import REAL_LABELS, WRITTEN_LABELS, read_labelled
 from causal_models.training.targets import Targets, from_labels
 from causal_models.training.tuning import choose_decisions
 
-_SENTENCES_TO_TEACH = 6144
 _OWN_SHARE = Share(3, 3)  # users' labels are few, and are the ones that they care about
 
 
@@ -44,10 +43,10 @@ class Run:
     _targets: dict[str, list[Targets]] = field(default_factory=dict, init=False)
     _trained: dict[str, dict[str, object]] = field(default_factory=dict, init=False)
 
-    def network(self, name: str) -> Network:
+    def network(self, name: str, recipes: Mapping[str, NetworkRecipe] = NETWORKS) -> Network:
         """One of the named recipes, from its base encoder."""
         torch.manual_seed(0)
-        recipe = NETWORKS[name]
+        recipe = recipes[name]
         return self.train(name, Network.from_base(recipe.architecture), recipe.phases)
 
     def train(self, name: str, network: Network, phases: Sequence[Phase]) -> Network:
@@ -61,14 +60,12 @@ class Run:
             run_phase(network, phase, self._data, checkpoint=checkpoint, score=lambda: _fold_f1(network))
         return network
 
-    def teach(
-        self, teacher: Scorer, student: Network, documents: Sequence[str] = (), limit: int = _SENTENCES_TO_TEACH
-    ) -> None:
-        """Makes the data set "taught": the teacher's reading of unlabelled sentences."""
+    def teach(self, teacher: Scorer, student: Network, documents: Sequence[str] = ()) -> None:
+        """Makes the data set "taught": the teacher's reading of sentences that might hold a cause."""
         chosen = self.checkpoints / "taught" / "sentences.json"
         if not chosen.exists():
             chosen.parent.mkdir(parents=True, exist_ok=True)
-            chosen.write_text(json.dumps(unlabelled_sentences(documents, TorchScorer(student), limit)))
+            chosen.write_text(json.dumps(sentences_to_teach(documents, TorchScorer(student))))
         self._targets["taught"] = list(taught(teacher, json.loads(chosen.read_text()), chosen.parent))
 
     def finish(self, folder: ModelFolder, *, tune: bool = True, tasks: Sequence[str] = tuple(TASKS)) -> ModelFolder:

@@ -12,7 +12,7 @@ from torch.nn import functional
 from causal_models.network import Batch, Network, by_token_budget, mixed_precision
 from causal_models.training.targets import Targets
 
-_TOKENS_AT_ONCE = 768
+_TOKENS_AT_ONCE = 448
 
 
 def supcon_loss(embeddings: Tensor, labels: Tensor, temperature: float) -> Tensor:

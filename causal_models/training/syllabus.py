@@ -7,7 +7,7 @@ from typing import Literal
 from causal_models.network import best_device
 from causal_models.scorer import Scorer
 from causal_models.training.datasets import DATASETS
-from causal_models.training.distilling import unlabelled_sentences
+from causal_models.training.distilling import sentences_to_teach
 from causal_models.training.examples import Example
 from causal_models.training.held_out import HeldOut, from_dev
 from causal_models.training.phases import Phase, Share
@@ -16,8 +16,6 @@ from causal_models.training.recipes import DISTILLING, NETWORKS
 Step = Literal["supcon", "fine_tune", "tag", "distil"]
 
 USERS = "users"  # the data set of feedback and the user's own files
-
-_SENTENCES_TO_TEACH = 4096
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -57,7 +55,7 @@ STANDARD = Syllabus(
         "distil": _refresher(DISTILLING, replay=0.5),
     },
     datasets=DATASETS,
-    unlabelled=lambda student: unlabelled_sentences((), student, _SENTENCES_TO_TEACH),
+    unlabelled=lambda student: sentences_to_teach((), student),
     held_out=from_dev,
     trains_ensemble=lambda: best_device().type == "cuda",
 )
