@@ -41,6 +41,8 @@ def train(
 
     if (teacher and recipe != "fast") or (unlabelled and not teacher):
         raise UserError("--teacher goes with the recipe `fast`, and --unlabelled goes with --teacher.")
+    if labels and recipe not in ("fast", "ensemble"):
+        raise UserError("--labels goes with the recipes `fast` and `ensemble`. The others learn no stated causes.")
     if supcon_epochs and not recipe.startswith("patel"):
         raise UserError("--supcon-epochs goes with the `patel` recipes.")
     require_torch("Training")
@@ -60,7 +62,7 @@ def train(
             return
         case "fast":
             texts = [document.text for document in documents_in(unlabelled, ReadOptions())]
-            folder = cookbook.train_fast(run, output, causal_models.load(teacher).scorer if teacher else None, texts)
+            folder = cookbook.train_fast(run, output, causal_models.load(teacher) if teacher else None, texts)
         case "ensemble":
             folder = cookbook.train_ensemble(run, output)
         case "davletov":

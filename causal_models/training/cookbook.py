@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from causal_models.folder import ModelFolder
-from causal_models.scorer import Scorer
+from causal_models.model import Model
 from causal_models.storage import save_networks
 from causal_models.training.recipes import DISTILLING, FINISHING, NETWORKS, patel_ablation
 from causal_models.training.runs import Run
@@ -18,7 +18,7 @@ def train_ensemble(run: Run, output: Path) -> ModelFolder:
     return run.finish(save_networks(output, "ensemble", {name: run.network(name) for name in ENSEMBLE}))
 
 
-def train_fast(run: Run, output: Path, teacher: Scorer | None = None, unlabelled: Sequence[str] = ()) -> ModelFolder:
+def train_fast(run: Run, output: Path, teacher: Model | None = None, unlabelled: Sequence[str] = ()) -> ModelFolder:
     student = run.network("small")
     if teacher:
         run.teach(teacher, student, unlabelled)

@@ -1,5 +1,6 @@
 """A training run: networks trained in a folder of checkpoints, then made into a model."""
 
+import hashlib
 import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
@@ -16,7 +17,6 @@ from causal_models.evaluation.reports import TASKS
 from causal_models.folder import ModelFolder, seal
 from causal_models.model import Model
 from causal_models.network import Network, best_device
-from causal_models.scorer import Scorer
 from causal_models.scores import SCHEMES
 from causal_models.torch_scorer import TorchScorer
 from causal_models.training.corpora import PINNED
@@ -53,6 +53,7 @@ class Run:
         """Trains `network` further, in place."""
         phases = [self._with_own_labels(phase) for phase in phases]
         self._trained[name] = {"phases": list(map(asdict, phases)), "labels": self._label_hashes()}
+        self._trained[name] |= self._trained.get("taught", {})
         self._claim(name)
         network.to(best_device())
         for number, phase in enumerate(phases):
@@ -60,13 +61,15 @@ class Run:
             run_phase(network, phase, self._data, checkpoint=checkpoint, score=lambda: _fold_f1(network))
         return network
 
-    def teach(self, teacher: Scorer, student: Network, documents: Sequence[str] = ()) -> None:
+    def teach(self, teacher: Model, student: Network, documents: Sequence[str] = ()) -> None:
         """Makes the data set "taught": the teacher's reading of sentences that might hold a cause."""
+        digest = hashlib.sha256(json.dumps(list(documents)).encode()).hexdigest()
+        self._trained["taught"] = {"teacher": teacher.folder.version, "unlabelled": digest}
+        self._claim("taught")
         chosen = self.checkpoints / "taught" / "sentences.json"
         if not chosen.exists():
-            chosen.parent.mkdir(parents=True, exist_ok=True)
             chosen.write_text(json.dumps(sentences_to_teach(documents, TorchScorer(student))))
-        self._targets["taught"] = list(taught(teacher, json.loads(chosen.read_text()), chosen.parent))
+        self._targets["taught"] = list(taught(teacher.scorer, json.loads(chosen.read_text()), chosen.parent))
 
     def finish(self, folder: ModelFolder, *, tune: bool = True, tasks: Sequence[str] = tuple(TASKS)) -> ModelFolder:
         """Chooses the saved model's decisions, scores it, and records both with how it was made."""
@@ -102,7 +105,7 @@ class Run:
         path = self.checkpoints / name / "plan.json"
         if path.exists() and path.read_text() != plan:
             raise ModelError(
-                f"{path.parent} holds a run with another recipe or other labels. Remove it, or pick another folder."
+                f"{path.parent} holds a run with another recipe or other data. Remove it, or pick another folder."
             )
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(plan)
