@@ -3,14 +3,14 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import islice
-from types import SimpleNamespace
-from typing import Any, TextIO
+from itertools import count, islice
+from typing import Any
 
 from causal_etl.documents import Document, Rejected
 from causal_etl.readers import limits
 from causal_etl.readers.columns import has_text, match_columns
 from causal_etl.readers.file import File
+from causal_etl.readers.json_stream import TOO_DEEP, no_array, outermost_arrays
 from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.options import ReadOptions
 from causal_etl.readers.records import Record, documents, flatten
@@ -20,7 +20,6 @@ _ENVELOPE = re.compile(r"articles|results?|feed|data|items|news|docs|documents|r
 _API_ERROR = re.compile(r"error|errors|error message|message|note|information|fault", re.I)
 _DECODER = json.JSONDecoder(strict=False)
 _VALUE_START = re.compile(r"[^\s\ufeff,\x1a]")
-_TOO_DEEP = f"The JSON is nested more than {limits.JSON_DEPTH} deep."
 
 
 def read(file: File) -> Iterator[Document | Rejected]:
@@ -60,7 +59,7 @@ def _values(text: str) -> Iterator[Any]:
         try:
             value, end = _DECODER.raw_decode(text, start.start())
         except RecursionError:
-            raise Unreadable("too_deep", _TOO_DEEP) from None
+            raise Unreadable("too_deep", TOO_DEEP) from None
         except ValueError as error:
             detail = str(error) if "\n" in text.strip() else re.sub(r"line \d+ column \d+ \((.*)\)", r"\1", str(error))
             raise Unreadable("bad_json", f"This is not valid JSON: {detail}.") from None
@@ -68,33 +67,21 @@ def _values(text: str) -> Iterator[Any]:
 
 
 def _streamed(file: File) -> Iterator[Record | Rejected]:
-    import ijson
-
-    def as_utf8(stream: TextIO) -> SimpleNamespace:
-        return SimpleNamespace(read=lambda size: stream.read(size).encode())
-
-    try:
-        with file.open() as stream:
-            path = _path_to_records(ijson.parse(as_utf8(stream)), file.options)
-        with file.open() as stream:
-            values = ijson.items(as_utf8(stream), path, use_float=True, multiple_values=True)
-            for number, value in enumerate(values, start=1):
-                yield from _records(value, f"record {number}", file.options)
-    except ijson.JSONError as error:
-        raise Unreadable("bad_json", f"The JSON breaks off or is not valid: {str(error).splitlines()[0]}") from None
+    numbers = count(1)
+    with file.open() as stream:
+        for key, siblings, items in outermost_arrays(stream):
+            holds_records = key is None or bool(_ENVELOPE.fullmatch(key))
+            is_field = _is_article(siblings, file.options)  # such as an article's list of entities
+            for item in items:
+                holds_records = holds_records or (not is_field and _holds_article(item, file.options))
+                if holds_records:
+                    yield from _records(item, f"record {next(numbers)}", file.options)
+    if next(numbers) == 1:
+        raise no_array()
 
 
-def _path_to_records(events: Iterator[tuple[str, str, Any]], options: ReadOptions) -> str:
-    for path, event, key in islice(events, 100_000):
-        if path.count(".") > limits.JSON_DEPTH:
-            raise Unreadable("too_deep", _TOO_DEEP)
-        if event == "map_key" and "item" in path.split(".") and has_text(match_columns([key], options)):
-            return path[: path.rindex("item") + len("item")]
-    raise Unreadable(
-        "too_large",
-        f"JSON over {_PARSED_WHOLE // limits.MB} MB must hold an array of records with a headline or a text. "
-        "Save it as JSON Lines, or name the text under `columns`.",
-    )
+def _holds_article(value: Any, options: ReadOptions) -> bool:
+    return _is_article(value, options) or any(_is_article(item, options) for item in _unwrapped(value, options) or ())
 
 
 def _records(value: Any, position: str, options: ReadOptions) -> Iterator[Record | Rejected]:
@@ -118,7 +105,7 @@ def _check_depth(value: Any) -> None:
         nests = (item.values() if isinstance(item, dict) else item for item in level if isinstance(item, dict | list))
         if not (level := [child for nest in nests for child in nest]):
             return
-    raise Unreadable("too_deep", _TOO_DEEP)
+    raise Unreadable("too_deep", TOO_DEEP)
 
 
 def _unwrapped(value: Any, options: ReadOptions) -> list[Any] | None:
