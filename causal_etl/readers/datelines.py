@@ -8,11 +8,13 @@ from causal_etl.readers.options import ReadOptions
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 DATE = rf"\b({_MONTH} \d\d?(?:st|nd|rd|th)? ?,? ?\d{{4}}|\d\d? {_MONTH},? \d{{4}}|\d{{4}}-\d\d-\d\d)\b"
 
+_PLACE = r"(?:(?! (?!and |de |am )(?-i:[a-z]{2}))[^\n\d]){3,60}?"  # names, and not a sentence
 _DATELINE = re.compile(
-    rf"^(?:(?:for (?:immediate )?release|published|date)\b[^\n]{{0,40}}?{DATE}"
-    rf"|[^\n\d]{{3,60}}?(?:[,(—–]|--| - ) ?{DATE}\)? ?(?:[-—–:]|\([A-Za-z ]+\) ?[-—–]|/PR))",
+    rf"^(?:(?:for (?:immediate )?release|published|date of (?:report|release|issue))\b[^\n]{{0,40}}?{DATE}"
+    rf"|{_PLACE}(?:[,(—–]|--| - ) ?{DATE}\)? ?(?:[-—–:]|\([A-Za-z ]+\) ?[-—–]|/PR))",
     re.I | re.M,
 )
+_LABELLED = re.compile(rf"^date:? (?:\w+,? )?{DATE}(?!.*\ntime\b)", re.I | re.M)  # with a time below, an event's
 _ALONE = re.compile(rf"^(?:\w+day,? )?{DATE}$", re.I | re.M)
 _QUARTER_ENDS = {(3, 31), (6, 30), (9, 30), (12, 31)}
 
@@ -24,7 +26,10 @@ def day_of(text: str | None) -> Moment | None:
 def printed_date(text: str) -> Moment | None:
     if dateline := _DATELINE.search(text[:4000]):
         return day_of(dateline[1] or dateline[2])
-    alone = _ALONE.search("\n".join(text[:1000].split("\n")[:10]))
+    top = "\n".join(text[:1000].split("\n")[:10])
+    if labelled := _LABELLED.search(top):
+        return day_of(labelled[1])
+    alone = _ALONE.search(top)
     if not alone or re.search(r"(ended|ending|as of|as at)\s*$", text[: alone.start()], re.I):
         return None
     day = day_of(alone[1])

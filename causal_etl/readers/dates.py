@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from functools import cached_property
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
@@ -36,9 +36,10 @@ _RESPELLINGS = [
         (r"\b([ap])\.m\.?", r"\1m"),
         (r"\b(\d\d?)\.(\d\d ?[ap]m)", r"\1:\2"),
         (r"\b(Tues|Thurs?)\b", ""),
-        (r"^(\d{8})(\d{6})$", r"\1T\2"),
+        (r"^(\d{8})(\d{4}|\d{6})$", r"\1T\2"),
     ]
 ]
+_BARE_MIDNIGHT = time()  # with no zone, it is how pandas and databases export a day
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _EXCEL_EPOCH = datetime.fromisoformat("1899-12-30")
 _PROBES = (datetime.fromisoformat("2000-01-01"), datetime.fromisoformat("2004-03-03"))
@@ -66,7 +67,7 @@ class Dates:
             found = self._parse(value)
             if not 1800 <= found.year <= 2200:
                 raise ValueError(found)
-            if not isinstance(found, datetime):
+            if not isinstance(found, datetime) or found.timetz() == _BARE_MIDNIGHT:
                 return Moment(datetime(found.year, found.month, found.day, tzinfo=UTC), "day")
             return Moment(
                 found.replace(tzinfo=found.tzinfo or ZoneInfo(self._options.timezone)).astimezone(UTC), "time"
@@ -96,7 +97,7 @@ class Dates:
         if re.fullmatch(r"\d{5}([.,]\d+)?", text):
             found = _EXCEL_EPOCH + timedelta(seconds=round(float(text.replace(",", ".")) * 86400))
             return found.date() if text.isdigit() else found
-        if epoch := re.fullmatch(r"(\d{9,10})((?:\d{3}){0,3})(\.\d+)?", text):
+        if epoch := re.fullmatch(r"(?!(?:19|20)\d{10}$)(\d{9,10})((?:\d{3}){0,3})(\.\d+)?", text):
             return _EPOCH + timedelta(seconds=float(text) / 10 ** len(epoch[2]))
         if re.fullmatch(r"\d{6}", text):  # 240102 has three readings
             raise ValueError(text)

@@ -29,6 +29,8 @@ def table(*dates):
         ("2024-01-02 09:30:00 UTC", "2024-01-02T09:30"),
         ("20250131T105709", "2025-01-31T10:57"),
         ("20250131105709", "2025-01-31T10:57"),
+        (202401150930, "2024-01-15T09:30"),
+        ("2024-01-15T00:00:00-05:00", "2024-01-15T05:00"),
         (1704187800, "2024-01-02T09:30"),
         (1704187800000, "2024-01-02T09:30"),
         (45293.5, "2024-01-02T12:00"),
@@ -100,3 +102,8 @@ def test_an_update_day_counts_from_its_end(items):
 )
 def test_any_time_reads_back(moment, pattern):
     assert Dates(ReadOptions()).read(moment.strftime(pattern)).at == moment
+
+
+def test_a_midnight_with_no_zone_is_a_day(items):
+    [document] = items("a.csv", table("2024-01-15 00:00:00"), timezone="Asia/Tokyo")
+    assert (document.published_at, document.published_precision) == (datetime(2024, 1, 15, tzinfo=UTC), "day")

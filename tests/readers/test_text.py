@@ -111,3 +111,18 @@ def test_english_headlines_full_of_names_are_kept(outcomes, headline):
 )
 def test_a_glued_subhead_gets_its_own_line_and_a_name_in_capitals_does_not(lines):
     assert normalise(" ".join(lines)).split("\n") == lines
+
+
+@pytest.mark.parametrize(
+    ("line", "day"),
+    [
+        ("Date: Tuesday, January 2, 2024", 2),
+        ("Frankfurt am Main, 3 January 2024 - Acme said so.", 3),
+        ("Date of record: January 15, 2024", None),
+        ("Date: Thursday, January 4, 2024\nTime: 10:00 a.m.", None),
+        ("Acme will hold its call on Tuesday, January 9, 2024 - details follow.", None),
+    ],
+)
+def test_only_the_date_of_publication_dates_a_text(items, line, day):
+    [document] = items("note.txt", f"Acme falls\n\n{line}\n\nAcme fell because sales fell.\n")
+    assert (document.published_at and document.published_at.day) == day
