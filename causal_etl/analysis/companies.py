@@ -1,12 +1,10 @@
 """The company list, looked up by ticker, CIK or name."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from causal_etl.analysis.company_names import name_key, short_key
-
-LONGEST_TICKER = 20
+from causal_etl.analysis.company_names import may_be_same, name_key, short_key
 
 
 class Company(NamedTuple):
@@ -23,7 +21,7 @@ class CompanyList:
         self.by_ticker: dict[str, Company] = {}
         self.by_cik: dict[int, Company] = {}
         names: list[tuple[str, Company]] = []
-        for entry in entries:
+        for entry in _completed(list(entries)):
             company = self.by_cik.get(entry.cik or 0) or self.by_ticker.get(entry.ticker or "") or entry
             if entry.cik:
                 self.by_cik.setdefault(entry.cik, company)
@@ -40,10 +38,21 @@ class CompanyList:
         return self._by_name.get(name_key(name))
 
 
-def plain_ticker(code: str) -> str:
-    """A ticker as the SEC writes it: BRK.B is BRK-B. Other suffixes name a foreign exchange, and stay."""
-    code = code.strip().lstrip("$").upper()
-    return f"{code[:-2]}-{code[-1]}" if code.endswith((".A", ".B")) else code
+def _completed(entries: Sequence[Company]) -> Iterator[Company]:
+    """A user's entry may give no more than a name, and takes the rest from the SEC's entry for that company."""
+    by_ticker = {entry.ticker: entry for entry in reversed(entries) if entry.ticker and entry.cik}
+    by_cik = {entry.cik: entry for entry in reversed(entries) if entry.ticker and entry.cik}
+    names = [(entry.name, by_cik[entry.cik]) for entry in entries if entry.name and entry.cik in by_cik]
+    by_name = _unambiguous(names, short_key) | _unambiguous(names, name_key)
+    for entry in entries:
+        if entry.cik:
+            full = by_cik.get(entry.cik)
+        elif entry.ticker:
+            full = by_ticker.get(entry.ticker)
+            full = full if full and may_be_same(entry.name or "", full.name or "") else None
+        else:
+            full = by_name.get(name_key(entry.name or ""))
+        yield entry._replace(ticker=entry.ticker or full.ticker, cik=full.cik) if full else entry
 
 
 def _unambiguous(names: list[tuple[str, Company]], key: Callable[[str], str]) -> dict[str, Company | None]:

@@ -8,9 +8,10 @@ from typing import Any
 
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError
 
-from causal_etl.analysis.companies import LONGEST_TICKER, Company, plain_ticker
+from causal_etl.analysis.companies import Company
 from causal_etl.analysis.company_store import ListName
 from causal_etl.errors import UserError
+from causal_etl.tickers import LONGEST_TICKER, plain_ticker
 
 _EXPECTED = "Give the SEC's company_tickers.json, or a UTF-8 CSV with the columns name, ticker, cik and sic."
 

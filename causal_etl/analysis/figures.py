@@ -58,6 +58,7 @@ _BASELINE = re.compile(
 _CHANGE_BEFORE = re.compile(rf"\b(?:by|{_MOVED}|{_MOVE} (?:in [\w ]{{1,40}} )?(?:of|was)) -?$")
 _CHANGE_AFTER = re.compile(rf" (?:[\w-]+-[\w-]+ |annual |sequential )?(?:{_MOVE}|higher|lower|more|less|gain)\b")
 _LEVEL_BEFORE = re.compile(r"\b(?:to|at|of|was|were|is|are|be|reach\w*|hits?|total\w+|above|below|past|near) -?$")
+_STERLING = re.compile(r" pounds (?:sterling|\(?\$)")  # "pounds" alone may be a weight
 _RESTATED = re.compile(r",? ?(?:or )?")
 _RANGE = re.compile(r"[-–]| ?[-–] | to | and ")
 _NOT_A_QUANTITY = re.compile(r"(?:19|20)\d\d|[a-z]+")
@@ -140,4 +141,5 @@ def _amount(match: re.Match[str]) -> Amount:
     number, unit = match["number"], (match["unit"] or "").replace("-", " ")
     power = _POWERS.get(match["power"], -2 if unit in _HUNDREDTHS else 0)
     value = Decimal(_SPELLED.get(number) or number.replace(",", ""))
-    return Amount(value, _SIGNS.get(match["sign"]) or _UNITS.get(unit), Decimal(10) ** power)
+    sterling = "GBP" if match["power"] and _STERLING.match(match.string, match.end()) else None
+    return Amount(value, _SIGNS.get(match["sign"]) or _UNITS.get(unit) or sterling, Decimal(10) ** power)

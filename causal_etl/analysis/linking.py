@@ -5,10 +5,11 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property
 
-from causal_etl.analysis.companies import LONGEST_TICKER, Company, CompanyList, plain_ticker
+from causal_etl.analysis.companies import Company, CompanyList
 from causal_etl.analysis.labels import Label
 from causal_etl.analysis.mentions import Mention, find_mentions
 from causal_etl.analysis.vocabulary import ACCOUNTS, COUNTRIES, MARKET_WIDE, OPENERS, QUALIFIERS
+from causal_etl.tickers import LONGEST_TICKER, plain_ticker
 from causal_models.segmenting import sentences
 from causal_models.spans import Span
 
@@ -47,7 +48,7 @@ def filer(header: Company, tickers: Sequence[str], companies: CompanyList) -> Co
     """The company that a filing's header names, completed from the list or else from its cover page."""
     listed = (companies.by_cik.get(header.cik) if header.cik else companies.named(header.name or "")) or header
     ticker = listed.ticker or next(iter(_plain_tickers(tickers)), None)
-    return Company(ticker, listed.cik, listed.name, header.sic or listed.sic)
+    return Company(ticker, header.cik or listed.cik, listed.name, header.sic or listed.sic)
 
 
 def concerns_filer(effect: str, metric: str | None) -> bool:

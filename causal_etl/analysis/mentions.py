@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from causal_etl.analysis.companies import Company, CompanyList, plain_ticker
+from causal_etl.analysis.companies import Company, CompanyList
 from causal_etl.analysis.company_names import may_be_same, name_key, name_words, without_possessive
 from causal_etl.analysis.vocabulary import COUNTRIES, EVERYDAY, LEGAL_FORMS, OPENERS, TITLES, TRADES
+from causal_etl.tickers import US_EXCHANGE, US_MARKETS, plain_ticker
 from causal_models.spans import Span
 
 _WORD = r"(?:[A-ZÀ-Þ]|\d[A-Z]|[ei][A-Z])(?:[\w&]|[-.'’](?=\w))*+(?:(?<=\b[A-Z])\.)?"
@@ -20,9 +21,7 @@ _CODE = re.compile(
     )\ ?[)\]]""",
     re.VERBOSE,
 )
-_US_EXCHANGE = re.compile(r"(?:nyse|nasdaq|amex|otc|cboe|bats)(?!.*(?:stockholm|helsinki|copenhagen|euronext))", re.I)
 _FOREIGN_EXCHANGE = re.compile(r"[A-Z][A-Z .-]{1,7}$|Euronext|Nasdaq|Xetra")
-_US_MARKETS = {"N", "O", "OQ", "A", "K", "P", "PK", "OB"}
 _ORIGIN = re.compile(r"-(?:based|listed|owned|controlled|backed)\b")
 _CUE_BEFORE = re.compile(r"(?:shares|stock|sales|revenue|profits?|earnings) (?:of|in|at) $", re.I)
 _CUE_AFTER = re.compile(
@@ -131,10 +130,10 @@ def _coded(code: re.Match[str], name: str, companies: CompanyList, tagged: Seque
     if code["bare"]:
         ticker, in_us = code["bare"], True
     elif code["ric"]:
-        in_us = code["market"] in _US_MARKETS
+        in_us = code["market"] in US_MARKETS
         root = re.sub(r"(?<=[A-Z])([ab])$", r"-\1", code["ric"]).upper()
         ticker = root if in_us else f"{code['ric']}.{code['market']}"
-    elif in_us := bool(_US_EXCHANGE.match(code["exchange"])):
+    elif in_us := bool(US_EXCHANGE.match(code["exchange"])):
         ticker = plain_ticker(code["symbol"])
     elif _FOREIGN_EXCHANGE.match(code["exchange"]):
         ticker = f"{code['exchange'].upper()}:{code['symbol']}"

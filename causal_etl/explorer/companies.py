@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, text
 
 from causal_etl.analysis.company_names import name_key, short_key
+from causal_etl.tickers import plain_ticker
 
 # Hops through the index from one name to the next, and so never reads a company's other rows.
 _STARTING_WITH = text("""
@@ -47,7 +48,7 @@ def starting_with(connection: Connection, start: str, most: int = _MOST_NAMES) -
 
 def meant_by(connection: Connection, typed: str) -> Companies:
     """In capitals, a ticker comes before a name: FORD is Forward Industries, and Ford is Ford Motor."""
-    ticker = typed.upper().removeprefix("$")
+    ticker = plain_ticker(typed)
     is_ticker = connection.scalar(_HAS_TICKER, {"ticker": ticker})
     if is_ticker and typed == typed.upper():
         return Companies(tickers=(ticker,))

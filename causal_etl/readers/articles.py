@@ -10,9 +10,10 @@ from causal_etl.readers.language import require_english
 from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.publishers import host_of, publisher_of
 from causal_etl.readers.text import normalise, one_line
+from causal_etl.tickers import US_EXCHANGE
 
 _TRACKING = re.compile(r"(utm_\w+|fbclid|gclid|mc_[ce]id|guccounter|guce_\w+|\.tsrc|ncid|cmpid|yptr)=|source=feed")
-_TICKER = re.compile(r"(?:[A-Z]+: ?)?\$?([A-Z0-9][A-Z0-9.-]{0,11})")
+_TICKER = re.compile(r"(?:(?!CRYPTO|FOREX)([A-Z]+): ?)?\$?([A-Z0-9][A-Z0-9.-]{0,11})")
 
 
 def article(
@@ -61,9 +62,10 @@ def article(
 
 
 def tickers_in(values: Iterable[str]) -> tuple[str, ...]:
-    """Those that are stock symbols, each once, in capitals and without an exchange's prefix."""
+    """Those that are stock symbols, each once, in capitals and without a US exchange's prefix."""
     matches = (_TICKER.fullmatch(one_line(value).upper().rstrip(".")) for value in values)
-    return tuple(dict.fromkeys(match[1] for match in matches if match))
+    found = (match.groups() for match in matches if match)
+    return tuple(dict.fromkeys(f"{at}:{code}" if at and not US_EXCHANGE.match(at) else code for at, code in found))
 
 
 def web_address(text: str | None) -> str | None:

@@ -20,6 +20,7 @@ from causal_etl.readers.options import ReadOptions
 from causal_etl.readers.text import normalise, one_line
 
 _BLANKS = {"", "-", "--", "—", "n/a", "#n/a", "na", "nan", "nat", "none", "null", "nil", "\\n", "unknown", "[removed]"}
+_TICKERS_LIKE_BLANKS = {"NAN", "NAT"}  # not NA, which is how R writes a blank
 _WITHHELD = "ONLY AVAILABLE IN "  # NewsData.io's stand-in for a field outside the plan
 _CUT_SHORT = re.compile(r"(…|\.\.\.)? ?\[\+?\d+ chars\]$")  # NewsAPI and GNews send only the opening
 _CLOCK_ONLY = re.compile(r"\d\d?:\d\d(:\d\d(\.\d+)?)? ?[A-Za-z. ]*([+-][\d:]+)?")
@@ -119,6 +120,7 @@ class _Row:
         for name in self.columns[role]:
             value = self.fields[name]
             blank = len(text := str(value).strip()) < 10 and text.lower() in _BLANKS
+            blank = blank and not (role == "tickers" and text in _TICKERS_LIKE_BLANKS)
             if not blank and value != [] and not text.startswith(_WITHHELD):
                 yield value
 

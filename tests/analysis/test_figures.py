@@ -20,6 +20,8 @@ def plain(amount):
         ("a 12 percent drop in third-quarter profit", (12, "percent", 1), None),
         ("a 25-basis-point cut", (25, "basis_points", 1), None),
         ("an increase in costs of about €30m", (30, "EUR", 1e6), None),
+        ("Profit rose to 2 billion pounds ($3.1 billion)", None, (2, "GBP", 1e9)),
+        ("Copper output rose to 2 billion pounds", None, (2, None, 1e9)),
         ("a net loss of £1,250 million", None, (1250, "GBP", 1e6)),
         ("Profit rose to 3.1 billion euros from 2.4 billion euros", None, (3.1, "EUR", 1e9)),
         ("The tax rate went from 21% to 24%", None, (24, "percent", 1)),

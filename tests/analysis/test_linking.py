@@ -87,3 +87,14 @@ def test_a_vendors_ticker_counts_only_when_it_stands_alone_and_the_effect_is_a_c
 def test_a_filing_belongs_to_its_filer_listed_or_not():
     assert filer(Company(None, 2, "HARLOWE", 2000), [], LISTED) == Company("HRL", 2, "Harlowe Brands, Inc.", 2000)
     assert filer(Company(None, 9, "ACME INC"), ["OLD"], LISTED) == Company("OLD", 9, "ACME INC")
+
+
+@pytest.mark.parametrize(("tagged", "cik"), [("ACM.N", 1), ("ACM.US", 1), ("ACM.L", None), ("LSE:ACM", None)])
+def test_a_vendors_foreign_ticker_is_not_the_us_company(tagged, cik):
+    assert link("{Sales fell} on rain.", [tagged]).cik == cik
+
+
+@pytest.mark.parametrize("own", [Company(name="Acme"), Company("ACM", name="Acme"), Company(cik=1, name="Acme")])
+def test_a_users_entry_is_completed_from_the_secs(own):
+    companies = CompanyList([own, Company("ACM", 1, "ACME INC /DE/"), Company("ACM-B", 1, "ACME INC /DE/")])
+    assert companies.named("Acme") == filer(Company(cik=1), [], companies) == Company("ACM", 1, "Acme")

@@ -195,3 +195,33 @@ def test_a_sentence_that_opens_with_the_headline_stays_whole(outcomes):
     ]
     assert outcomes("a.jsonl", as_lines(records)) == ["\n".join(record.values()) for record in records]
     assert outcomes("a.csv", "title,body\nOil rose,Oil rose. It was up.\n") == ["Oil rose\nIt was up."]
+
+
+@pytest.mark.parametrize(
+    "shape",
+    [
+        lambda one, other: {"tags": ["news"], "AAPL": [one], "MSFT": [other]},
+        lambda one, other: [{"entities": [{"text": "Apple"}]} | one, other],
+        lambda one, other: {"title": "An export", "hits": {"hits": [one, other]}},
+        lambda one, other: [{"page": 1, "articles": [one]}, {"page": 2, "articles": [other]}],
+    ],
+)
+def test_streaming_finds_every_array_of_records_and_no_other(outcomes, monkeypatch, shape):
+    monkeypatch.setattr(json_records, "_PARSED_WHOLE", 0)
+    content = json.dumps(shape({"title": "Sales fell"}, {"title": "Costs rose"}))
+    assert outcomes("a.json", content) == ["Sales fell", "Costs rose"]
+
+
+def test_large_json_with_no_array_of_records_is_refused(outcomes, monkeypatch):
+    monkeypatch.setattr(json_records, "_PARSED_WHOLE", 0)
+    content = json.dumps({"a1": {"title": "Sales fell", "entities": [{"text": "Apple"}]}})
+    assert outcomes("a.json", content) == ["too_large"]
+
+
+@pytest.mark.parametrize(
+    ("written", "tickers"),
+    [("NYSE:BA", ("BA",)), ("LSE:BA", ("LSE:BA",)), ("CRYPTO:BTC", ()), ("NAT", ("NAT",)), ("NaN", ())],
+)
+def test_a_ticker_loses_only_a_us_exchange(items, written, tickers):
+    [document] = items("a.csv", f"title,ticker\nSales fell,{written}\n")
+    assert document.tickers == tickers

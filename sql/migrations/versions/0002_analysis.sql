@@ -145,7 +145,7 @@ COMMENT ON COLUMN causal.statements.sic IS 'The company''s SIC industry code, fr
 COMMENT ON COLUMN causal.statements.impact IS 'Which way the cause pushed the metric: the direction, flipped for an offset.';
 COMMENT ON COLUMN causal.statements.confidence IS 'The model''s estimate, from 0 to 1, that the row is right. 1 for an analyst''s row.';
 COMMENT ON COLUMN causal.statements.change_value IS 'The size of the effect''s change, unsigned: 8 in "fell 8% to $4.2 billion".';
-COMMENT ON COLUMN causal.statements.change_unit IS 'percent, basis_points, percentage_points, points, or a currency code. Null for a count.';
+COMMENT ON COLUMN causal.statements.change_unit IS 'percent, basis_points, percentage_points, points, or a currency code. Null for a count or another unit.';
 COMMENT ON COLUMN causal.statements.change_scale IS 'What to multiply change_value by: 1000000 for millions, 0.01 for cents.';
 COMMENT ON COLUMN causal.statements.change_percent IS 'The change in percent, also where it comes second: "rose $5 million, or 8%".';
 COMMENT ON COLUMN causal.statements.level_value IS 'The level reached, unsigned: 4.2 in "fell 8% to $4.2 billion".';
