@@ -31,14 +31,35 @@ _INSERT_NEW = text("""
     FROM incoming ORDER BY arrival
     ON CONFLICT (identity, text_hash) DO NOTHING RETURNING document_id
 """)
+_NOTE_OTHER_FILES = text("""
+    UPDATE causal.documents d
+    SET tickers_elsewhere = ARRAY(SELECT DISTINCT unnest(d.tickers_elsewhere || other.tickers) ORDER BY 1)
+    FROM (
+        SELECT d.document_id, array_remove(array_agg(ticker), NULL) AS tickers
+        FROM incoming i JOIN causal.documents d USING (identity, text_hash)
+        JOIN causal.files f ON f.file_id = d.file_id AND f.origin <> i.origin
+        LEFT JOIN unnest(i.tickers) AS ticker ON true GROUP BY d.document_id
+    ) other
+    WHERE d.document_id = other.document_id AND (d.tickers_elsewhere @> other.tickers) IS NOT TRUE
+""")
 # The same file gives the same text with other details: someone has corrected the file, or how it is read.
+# What only other files gave stays.
 _CORRECT = text("""
     UPDATE causal.documents d
     SET (url, publisher, published_at, published_precision, tickers)
       = (i.url, i.publisher, i.published_at, i.published_precision, i.tickers)
-    FROM incoming i, causal.files f
-    WHERE (d.identity, d.text_hash) = (i.identity, i.text_hash) AND NOT i.repeated
-      AND f.file_id = d.file_id AND f.file_id <> i.file_id AND f.origin = i.origin AND NOT f.rolling
+    FROM (
+        SELECT d.document_id, i.url, i.publisher,
+               coalesce(i.published_at, shared.published_at) AS published_at,
+               coalesce(i.published_precision, shared.published_precision) AS published_precision,
+               i.tickers || ARRAY(SELECT unnest(d.tickers_elsewhere) EXCEPT SELECT unnest(i.tickers) ORDER BY 1)
+                   AS tickers
+        FROM incoming i JOIN causal.documents d USING (identity, text_hash)
+        JOIN causal.files f ON f.file_id = d.file_id AND f.file_id <> i.file_id AND f.origin = i.origin
+        LEFT JOIN LATERAL (SELECT d.published_at, d.published_precision) shared ON d.tickers_elsewhere IS NOT NULL
+        WHERE NOT i.repeated AND NOT f.rolling
+    ) i
+    WHERE d.document_id = i.document_id
       AND (d.url, d.publisher, d.published_at, d.published_precision, d.tickers)
           IS DISTINCT FROM (i.url, i.publisher, i.published_at, i.published_precision, i.tickers)
     RETURNING d.document_id
@@ -75,16 +96,26 @@ _RESTORE = text("""
     RETURNING d.document_id
 """)
 # Beside revisions that state an update time, one that states none is the original, and dates from its publication.
+# A headline or teaser from another file comes before the whole article, whenever it arrives.
 _RENUMBER = text("""
     UPDATE causal.documents d SET revision = ordered.revision
     FROM (
         SELECT document_id, row_number() OVER (
-            PARTITION BY identity ORDER BY coalesce(updated_at, original_at, seen_at), seen_at, document_id
+            PARTITION BY identity
+            ORDER BY NOT is_teaser, coalesce(updated_at, original_at, seen_at), seen_at, document_id
         ) AS revision
         FROM (
             SELECT document_id, identity, updated_at, coalesce(restored_at, first_seen_at) AS seen_at,
-                   CASE WHEN count(updated_at) OVER (PARTITION BY identity) > 0 THEN published_at END AS original_at
-            FROM causal.documents WHERE identity = ANY (ARRAY(SELECT identity FROM incoming))
+                   CASE WHEN count(updated_at) OVER (PARTITION BY identity) > 0 THEN published_at END AS original_at,
+                   EXISTS (
+                       SELECT FROM causal.documents whole
+                       JOIN causal.files its USING (file_id) JOIN causal.files own ON own.file_id = d.file_id
+                       WHERE whole.identity = d.identity AND whole.document_id <> d.document_id
+                         AND its.origin <> own.origin AND octet_length(whole.text) > 2 * octet_length(d.text)
+                         AND (starts_with(whole.text, rtrim(d.text, '….'))
+                              OR whole.title = d.title AND coalesce(d.updated_at <= d.published_at, true))
+                   ) AS is_teaser
+            FROM causal.documents d WHERE identity = ANY (ARRAY(SELECT identity FROM incoming))
         ) revisions
     ) ordered
     WHERE d.document_id = ordered.document_id AND d.revision <> ordered.revision
@@ -119,8 +150,9 @@ def load_documents(connection: Connection, batch: Sequence[Incoming]) -> None:
     connection.execute(_CREATE_INCOMING)
     copy_rows(connection, "incoming", [_row(incoming) | {"arrival": n} for n, incoming in enumerate(batch)])
     connection.execute(text("ANALYZE incoming (identity)"))
-    changed: set[int] = set()
-    for step in (_INSERT_NEW, _CORRECT, _ENRICH, _RESTORE, _RENUMBER):
+    changed: set[int] = set(connection.scalars(_INSERT_NEW))
+    connection.execute(_NOTE_OTHER_FILES)
+    for step in (_CORRECT, _ENRICH, _RESTORE, _RENUMBER):
         changed.update(connection.scalars(step))
     connection.execute(text("DROP TABLE incoming"))
     if changed:

@@ -151,3 +151,31 @@ def test_loading_in_any_order_gives_the_same_views(pipeline, seed):
         pipeline.run() if chance.random() < 0.5 else pipeline.ingest()
     pipeline.run()
     assert pipeline.snapshot() == expected
+
+
+def test_correcting_a_file_keeps_what_another_file_added(pipeline):
+    pipeline.write(article(0, url=URL, ticker="ACM", published_at=None), name="own.jsonl")
+    pipeline.run()
+    pipeline.write(article(0, url=URL, ticker="HRL"), name="other.jsonl")
+    pipeline.run()
+    pipeline.write(article(0, url=URL, ticker="ACME", published_at=None), name="own.jsonl")
+    pipeline.run()
+    assert pipeline.rows("SELECT tickers, extract(day FROM published_at) FROM causal.documents") == [
+        (["ACME", "HRL"], 2)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("later", "causes"),
+    [
+        ({"text": "Acme warns"}, ["demand weakened"]),
+        ({"title": "Acme warns", "text": "Read on."}, ["demand weakened"]),
+        ({"title": "Acme warns", "text": "Withdrawn.", "updated_at": "2024-01-03T09:00:00Z"}, []),
+    ],
+)
+def test_a_teaser_does_not_hide_its_article_but_a_retraction_does(pipeline, later, causes):
+    pipeline.write(article(0, url=URL, title="Acme warns"), name="articles.jsonl")
+    pipeline.run()
+    pipeline.write(article(0, url=URL, **later), name="headlines.jsonl")
+    pipeline.run()
+    assert pipeline.causes() == causes
