@@ -1,6 +1,5 @@
 """Bytes as they were received, in a folder or in S3, each file under its SHA-256."""
 
-import hashlib
 import os
 import shutil
 from collections.abc import Iterator
@@ -11,6 +10,7 @@ from typing import Protocol
 
 from causal_etl.errors import UserError
 from causal_etl.sources.bucket import Bucket, Missing
+from causal_models.checksums import sha256
 
 
 class RawFileMissing(UserError):
@@ -42,11 +42,6 @@ def open_raw_store(location: str) -> RawStore:
     return FolderStore(Path(location))
 
 
-def digest_of(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
 def _key(digest: str) -> str:
     return f"{digest[:2]}/{digest}"
 
@@ -56,7 +51,7 @@ class FolderStore:
         self.folder = folder
 
     def put(self, path: Path) -> str:
-        digest = digest_of(path)
+        digest = sha256(path)
         target = self.folder / _key(digest)
         try:
             target.parent.mkdir(parents=True, exist_ok=True)
@@ -72,7 +67,7 @@ class FolderStore:
     @contextmanager
     def open(self, digest: str) -> Iterator[Path]:
         path = self.folder / _key(digest)
-        if not self.has(digest) or digest_of(path) != digest:
+        if not self.has(digest) or sha256(path) != digest:
             raise RawFileMissing(digest, self.folder)
         yield path
 
@@ -88,7 +83,7 @@ class S3Store:
         self.bucket = bucket
 
     def put(self, path: Path) -> str:
-        digest = digest_of(path)
+        digest = sha256(path)
         if not self.has(digest):
             self.bucket.upload(path, _key(digest))
         return digest
@@ -101,7 +96,7 @@ class S3Store:
                 self.bucket.download(_key(digest), path)
             except Missing:
                 raise RawFileMissing(digest, self.bucket.url()) from None
-            if digest_of(path) != digest:
+            if sha256(path) != digest:
                 raise RawFileMissing(digest, self.bucket.url())
             yield path
 

@@ -65,11 +65,6 @@ def sources_file() -> Path:
     return named or home() / "sources.toml"
 
 
-def corpora() -> Path | None:
-    """A local copy of the public corpora, used instead of downloading them."""
-    return _path("CORPORA")
-
-
 def bundled(name: Literal["dags", "plugins", "sql"]) -> Path:
     """A folder that sits beside the package in a checkout, and inside it in a wheel."""
     in_wheel = _PACKAGE / "bundled" / name

@@ -1,17 +1,15 @@
 """`causal-etl models`: the registry, and the pointer to the active model."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from causal_etl.cli.options import format_option, pass_warehouse
+from causal_etl.cli.options import airflow_connections, format_option, pass_warehouse
 from causal_etl.cli.output import write_rows
 
 if TYPE_CHECKING:
-    from sqlalchemy import Connection, Engine
+    from sqlalchemy import Engine
 
 
 @click.group()
@@ -41,7 +39,7 @@ def add(engine: "Engine", folder: Path) -> None:
     from causal_etl.registry import catalogue
     from causal_models import locate
 
-    with _transaction(engine) as connection:
+    with airflow_connections(engine), engine.begin() as connection:
         model = catalogue.add(connection, locate(folder))
     click.echo(model.version)
 
@@ -54,7 +52,7 @@ def promote(engine: "Engine", model: str) -> None:
     from causal_etl.registry import catalogue
     from causal_models.scorer import has_torch
 
-    with _transaction(engine) as connection:
+    with airflow_connections(engine), engine.begin() as connection:
         chosen = catalogue.find(connection, model)
         catalogue.promote(connection, chosen, reason="promoted by hand")
         needs_torch = catalogue.manifest(connection, chosen).runtime == "torch"
@@ -69,7 +67,7 @@ def rollback(engine: "Engine") -> None:
     """Undo the last promotion. Each repeat goes one further back."""
     from causal_etl.registry import catalogue
 
-    with _transaction(engine) as connection:
+    with airflow_connections(engine), engine.begin() as connection:
         model = catalogue.roll_back(connection)
     click.echo(f"{model.version} is active again.")
 
@@ -86,13 +84,3 @@ def report(engine: "Engine", number: int | None, output_format: str) -> None:
         job = jobs.get(connection, number)
     click.echo(deciding.describe(job), err=True)
     write_rows(deciding.report_rows(job), deciding.REPORT_COLUMNS, output_format)
-
-
-@contextmanager
-def _transaction(engine: "Engine") -> Iterator["Connection"]:
-    """One in which a registry in S3 can use the connections that Airflow keeps."""
-    from causal_etl.local.services import saved_connections
-    from causal_etl.sources.connections import use_airflow_database
-
-    with saved_connections(engine), use_airflow_database(), engine.begin() as connection:
-        yield connection

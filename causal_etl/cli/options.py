@@ -1,14 +1,18 @@
 """Options that several commands share."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from causal_etl import settings
 from causal_etl.cli.output import FORMATS
+
+if TYPE_CHECKING:
+    from sqlalchemy import Engine
 
 
 def enter_demo() -> None:
@@ -38,3 +42,13 @@ def pass_warehouse(command: Callable[..., None]) -> Callable[..., None]:
             command(engine, **options)
 
     return with_engine
+
+
+@contextmanager
+def airflow_connections(engine: "Engine") -> Iterator[None]:
+    """Lets a store in S3 use the connections that Airflow keeps."""
+    from causal_etl.local.services import saved_connections
+    from causal_etl.sources.connections import use_airflow_database
+
+    with saved_connections(engine), use_airflow_database():
+        yield

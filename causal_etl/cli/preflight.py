@@ -24,11 +24,11 @@ def preflight() -> None:
 
 
 def _report(name: str, check: Callable[[], str]) -> bool:
-    from causal_etl.pipeline.errors import one_line
+    from causal_etl.pipeline.errors import summary_of
 
     try:
         passed, message = True, check()
     except Exception as error:  # whatever stops one check, the others still run
-        passed, message = False, one_line(error)
+        passed, message = False, summary_of(error)
     write_check(name.ljust(9), passed, message)
     return passed

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from causal_etl import settings
-from causal_etl.cli.options import pass_warehouse
+from causal_etl.cli.options import airflow_connections, pass_warehouse
 from causal_etl.cli.output import printable, progress, write_table
 from causal_etl.errors import UserError
 
@@ -63,7 +63,7 @@ def purge(
 def _remove(engine: "Engine", rule: "Rule", *, dry_run: bool) -> None:
     from causal_etl.purge import removal
 
-    with progress() as bars:
+    with airflow_connections(engine), progress() as bars:
         bars.add_task("Searching" if dry_run else "Purging", total=None)
         removed = removal.purge(engine, rule, dry_run=dry_run, track=partial(bars.track, description="Raw files"))
     counts = {

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from causal_etl.cli.options import format_option, pass_warehouse
+from causal_etl.cli.options import airflow_connections, format_option, pass_warehouse
 from causal_etl.cli.output import write_rows
 from causal_etl.cli.read import reading_options
 
@@ -67,4 +67,5 @@ def replay(engine: "Engine", source: str | None, reason: str | None, options: "R
     from causal_etl.warehouse.quarantine import Selection
     from causal_etl.warehouse.runs import describe
 
-    click.echo(describe(replay.replay(engine, Selection(source, reason), options)))
+    with airflow_connections(engine):
+        click.echo(describe(replay.replay(engine, Selection(source, reason), options)))

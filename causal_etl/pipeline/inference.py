@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Engine
 
 import causal_models
 from causal_etl.pipeline.chunks import chunks
-from causal_etl.pipeline.errors import Hopeless, one_line
+from causal_etl.pipeline.errors import Hopeless, summary_of
 from causal_etl.registry.store import fetch
 from causal_etl.warehouse import claims, quarantine, queue
 from causal_etl.warehouse.database import lock_writes, open_session
@@ -99,7 +99,7 @@ class _Worker:
                 raise
             except Exception as error:
                 log.exception("The model failed on a group of %d documents", len(documents))
-                results, failure = [], one_line(error)
+                results, failure = [], summary_of(error)
         if failure is None:
             self._save({each.document_id: result for each, result in zip(documents, results, strict=True)})
         elif len(documents) == 1:

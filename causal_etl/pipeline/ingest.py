@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Engine
 
 from causal_etl import settings
 from causal_etl.pipeline import inputs
-from causal_etl.pipeline.errors import Hopeless, one_line
+from causal_etl.pipeline.errors import Hopeless, summary_of
 from causal_etl.pipeline.intake import Intake, stored_options
 from causal_etl.purge import ledger
 from causal_etl.raw_store import RawStore, open_raw_store
@@ -33,7 +33,7 @@ def ingest(engine: Engine, run: Run, source: Source, *, hourly: bool = False) ->
         note = NO_HISTORY if run.day and not source.has_history else _take_all(engine, run, source, hourly=hourly)
     except Exception as error:
         with engine.begin() as connection:
-            runs.set_intake(connection, run, source.name, "failed", one_line(error))
+            runs.set_intake(connection, run, source.name, "failed", summary_of(error))
         raise
     if note:
         log.warning("%s: %s", source.name, note)

@@ -13,7 +13,7 @@ from sqlalchemy import Connection
 from causal_etl import readers
 from causal_etl.documents import Document, Rejected
 from causal_etl.pipeline.chunks import chunks
-from causal_etl.pipeline.errors import one_line
+from causal_etl.pipeline.errors import summary_of
 from causal_etl.pipeline.seen_ids import SeenIds
 from causal_etl.purge.blocklist import Blocklist
 from causal_etl.validation import data_docs
@@ -123,11 +123,11 @@ def _records(file: RawFile, path: Path) -> Iterator[Record]:
     options = readers.ReadOptions(**file.options)
     try:
         yield from readers.read(path, name=file.name, options=options)
-    except OSError:
-        raise  # a full disk is not the file's fault
+    except (OSError, ImportError):
+        raise  # a full disk or a broken install is not the file's fault
     except Exception as error:
         log.exception("A reader failed on %s", file.name)
-        yield Rejected(position="file", reason="reader_failed", detail=one_line(error))
+        yield Rejected(position="file", reason="reader_failed", detail=summary_of(error))
 
 
 def _rejected(document: Document, rule: Rule) -> Rejected:

@@ -9,7 +9,7 @@ from sqlalchemy import URL, Engine
 from sqlalchemy.exc import DBAPIError
 
 from causal_etl import settings
-from causal_etl.pipeline.errors import Hopeless, one_line
+from causal_etl.pipeline.errors import Hopeless, summary_of
 from causal_etl.pipeline.names import WAREHOUSE_CONNECTION
 from causal_etl.sources.connections import find_connection
 from causal_etl.warehouse import runs
@@ -50,7 +50,7 @@ def model_stage() -> Iterator[tuple[Engine, runs.Run]]:
             yield engine, run
         except Exception as error:
             with suppress(DBAPIError), engine.begin() as connection:
-                runs.note_failure(connection, run, one_line(error))
+                runs.note_failure(connection, run, summary_of(error))
             raise
 
 

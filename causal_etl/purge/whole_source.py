@@ -9,9 +9,9 @@ from sqlalchemy import Connection, Row, text
 
 from causal_etl.documents import Document
 from causal_etl.purge.raw_files import RawFiles, reading_of
-from causal_etl.raw_store import digest_of
 from causal_etl.readers.envelope import write_envelope
 from causal_etl.warehouse.documents import identify
+from causal_models.checksums import sha256
 
 _HAND_OVER = text("""
     WITH moved AS (
@@ -52,7 +52,7 @@ def empty_files(session: Connection, files: RawFiles, source: str, *, dry_run: b
     with TemporaryDirectory() as folder:
         nothing = Path(folder, "nothing")
         write_envelope(nothing, [])
-        empty = digest_of(nothing) if dry_run else files.store.put(nothing)
+        empty = sha256(nothing) if dry_run else files.store.put(nothing)
     owned = [file for file in session.execute(_RAW_FILES, {"source": source}) if file.raw_hash != empty]
     for file in files.track(owned):
         if not files.store.has(file.raw_hash):

@@ -16,7 +16,7 @@ PINNED: dict[str, dict[str, str]] = json.loads(Path(__file__).with_name("corpora
 
 def corpus_file(name: str) -> Path:
     local = os.environ.get("CAUSAL_ETL_CORPORA")
-    path = (Path(local) if local else user_cache_path("causal-etl") / "corpora") / name
+    path = (Path(local).expanduser() if local else user_cache_path("causal-etl") / "corpora") / name
     if not path.exists():
         if local:
             raise ModelError(f"{path} is missing. Put it there, or unset CAUSAL_ETL_CORPORA to download it.")

@@ -21,7 +21,7 @@ from causal_models.scores import SCHEMES
 from causal_models.torch_scorer import TorchScorer
 from causal_models.training.corpora import PINNED
 from causal_models.training.datasets import DATASETS, cnc_examples
-from causal_models.training.distilling import taught, sentences_to_teach
+from causal_models.training.distilling import sentences_to_teach, taught
 from causal_models.training.examples import Example
 from causal_models.training.fincausal import leaks_dev
 from causal_models.training.phases import Phase, Share, run_phase
