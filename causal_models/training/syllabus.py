@@ -11,7 +11,7 @@ from causal_models.training.distilling import sentences_to_teach
 from causal_models.training.examples import Example
 from causal_models.training.held_out import HeldOut, from_dev
 from causal_models.training.phases import Phase, Share
-from causal_models.training.recipes import DISTILLING, NETWORKS
+from causal_models.training.recipes import DISTILLING, FINISHING, NETWORKS
 
 Step = Literal["supcon", "fine_tune", "tag", "distil"]
 
@@ -37,9 +37,10 @@ def _refresher(phase: Phase, *, replay: float, epochs: int = 2, users: float = 4
 
 
 _SUPCON, _CLASSIFYING = NETWORKS["classifier"].phases[:2]
-_TAGGING = NETWORKS["roberta"].phases[0]
-_EVERY_HEAD = NETWORKS["small"].phases[-1]
-_STATED_HEAD = replace(_EVERY_HEAD, mix={"stated": _EVERY_HEAD.mix["stated"]}, frozen_encoder=True)
+_TAGGING = NETWORKS["roberta"].phases[-1]
+_STATED_HEAD = replace(
+    FINISHING, mix={name: FINISHING.mix[name] for name in ("stated", "subtle")}, head_rate=1e-3, frozen_encoder=True
+)
 
 STANDARD = Syllabus(
     ensemble={
@@ -48,8 +49,8 @@ STANDARD = Syllabus(
         "tag": _refresher(_TAGGING, replay=0.5),
     },
     fast={
-        "supcon": _refresher(replace(_SUPCON, rate=_EVERY_HEAD.rate / 3), replay=0.1, epochs=1, users=1),
-        "fine_tune": _refresher(_EVERY_HEAD, replay=0.25),  # SupCon has moved the encoder that all the heads share
+        "supcon": _refresher(replace(_SUPCON, rate=FINISHING.rate / 3), replay=0.1, epochs=1, users=1),
+        "fine_tune": _refresher(FINISHING, replay=0.25),  # SupCon has moved the encoder that all the heads share
         # Under a frozen encoder the head alone must learn the lesson, so it keeps its first rate.
         "tag": replace(_refresher(_STATED_HEAD, replay=0.25, epochs=4), head_rate=_STATED_HEAD.head_rate),
         "distil": _refresher(DISTILLING, replay=0.5),
