@@ -38,8 +38,9 @@ _HEADLINES = (
 def measure() -> Iterator[Figure]:
     if CORPUS.is_dir():
         with _fresh_home():
-            bare = cost_of("extract", CORPUS, "--format", "jsonl").seconds
+            bare, peak = cost_of("extract", CORPUS, "--format", "jsonl")
             whole, again = (cost_of("run", CORPUS).seconds for _ in range(2))
+        yield Figure("`extract` over the news corpus, peak memory", peak, "MB")
         yield Figure("`run` over the news corpus", whole, "s")
         yield Figure("its rate, as a share of `extract`'s", 100 * bare / whole, "%")
         yield Figure("the same `run` again", again, "s")
