@@ -6,6 +6,7 @@ from pathlib import Path
 
 from causal_models.folder import ModelFolder
 from causal_models.model import Model
+from causal_models.network import Network
 from causal_models.storage import save_networks
 from causal_models.training.recipes import DISTILLING, FINISHING, NETWORKS, patel_ablation
 from causal_models.training.runs import Run
@@ -19,12 +20,21 @@ def train_ensemble(run: Run, output: Path) -> ModelFolder:
 
 
 def train_fast(run: Run, output: Path, teacher: Model | None = None, unlabelled: Sequence[str] = ()) -> ModelFolder:
-    student = run.network("small")
+    return finish_fast(run, run.network("small"), output, teacher, unlabelled)
+
+
+def finish_fast(
+    run: Run, student: Network, output: Path, teacher: Model | None, unlabelled: Sequence[str]
+) -> ModelFolder:
+    before = [weight.detach().clone() for weight in student.parameters()]
     if teacher:
         run.teach(teacher, student, unlabelled)
         run.train("distilled", student, [DISTILLING])
     else:
         run.train("finished", student, [FINISHING])
+    # The mean of the weights before and after the last phase scores better on dev than either.
+    for weight, earlier in zip(student.parameters(), before, strict=True):
+        weight.data.lerp_(earlier, 0.5)
     return run.finish(save_networks(output, "fast", {"small": student}))
 
 
