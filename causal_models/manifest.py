@@ -15,6 +15,7 @@ class Decisions:
     """How scores become answers. Chosen after training."""
 
     gates: Mapping[str, float] = field(default_factory=dict)  # by kind: the least score that reaches the extractors
+    second_gates: Mapping[str, float] = field(default_factory=dict)  # the same, for the full-depth classifier
     thresholds: Mapping[str, float] = field(default_factory=dict)  # by kind or shared task; 0.5 if absent
     calibration: Mapping[str, list[float]] = field(default_factory=dict)  # by kind: slope and shift of the logit
     rules: list[int] = field(default_factory=list)

@@ -4,6 +4,7 @@ import os
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import TypeVar
 
 from causal_models.assembling import assemble
@@ -68,11 +69,11 @@ class Model:
         split = [sentences(text) if chosen else [] for text, chosen in zip(texts, candidates, strict=True)]
         found: list[list[tuple[Kind, Link]]] = [[] for _ in texts]
         for kind in KINDS:
-            places: list[tuple[int, Span, Span]] = [
-                (row, spans[index], spans[index] if kind == "stated" else window(texts[row], spans, index))
-                for row, spans in enumerate(split)
-                for wanted, index in candidates[row]
-                if wanted == kind
+            chosen = [(row, index) for row, some in enumerate(candidates) for wanted, index in some if wanted == kind]
+            passed = self._pass_second_gate(kind, [split[row][index].of(texts[row]) for row, index in chosen])
+            places = [
+                (row, split[row][index], _passage(kind, texts[row], split[row], index))
+                for row, index in compress(chosen, passed)
             ]
             links = self.links(kind, (passage.of(texts[row]) for row, _, passage in places))
             for row, sentence, passage in places:
@@ -89,6 +90,13 @@ class Model:
             possible: Sequence[Kind] = KINDS if has_figure(text) else ["stated"]
             yield [kind for kind in possible if scores[SCHEMES.index(kind)] >= self.decisions.gates.get(kind, 0)]
 
+    def _pass_second_gate(self, kind: Kind, passages: Sequence[str]) -> list[bool]:
+        """A sentence costs a third of its window to read in depth, and nothing if it has just been tagged."""
+        if kind not in self.decisions.second_gates:
+            return [True] * len(passages)
+        scores = _once_each(lambda part: sigmoid(self.scorer.classes(part)[:, SCHEMES.index(kind)]).tolist(), passages)
+        return [scores[passage] >= self.decisions.second_gates[kind] for passage in passages]
+
     def _stated(self, passages: Sequence[str]) -> Iterator[list[Link]]:
         for text, scores in zip(passages, self.scorer.stated(passages), strict=True):
             yield [link for link in decode_stated(text, scores) if link.score >= self.decisions.threshold("stated")]
@@ -98,6 +106,10 @@ class Model:
             links = decode_quantified(text, scores, self.decisions.threshold("quantified"))
             links = apply_rules(text, distinct(text, links), self.decisions.rules)
             yield [link for link in links if has_figure(link.effect.of(text))]
+
+
+def _passage(kind: Kind, text: str, spans: Sequence[Span], index: int) -> Span:
+    return spans[index] if kind == "stated" else window(text, spans, index)
 
 
 def _once_each(work: Callable[[Sequence[str]], Iterable[Result]], passages: Iterable[str]) -> dict[str, Result]:

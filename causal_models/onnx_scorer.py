@@ -4,14 +4,16 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 from pathlib import Path
+from threading import Lock
 from typing import TypeVar
 
 import numpy as np
 import onnxruntime
+from cachetools import FIFOCache
 from tokenizers import Tokenizer
 
 from causal_models.encoding import encode, sentence_count, token_ids, whole_passages
-from causal_models.scores import Floats, QuantifiedScores, StatedScores
+from causal_models.scores import SCHEMES, Floats, QuantifiedScores, StatedScores
 
 Result = TypeVar("Result")
 
@@ -19,6 +21,9 @@ GRAPHS = ("lower", "upper", "stated", "quantified")
 TOKENIZER = "tokenizer.json"
 
 _PASSAGES_PER_JOB = 8
+_KEPT_BYTES = 96 * 2**20
+_KEPT_CLASSES = 8192
+_MAY_COME_BACK = -3.0  # a gate's logit
 
 
 class OnnxScorer:
@@ -31,6 +36,10 @@ class OnnxScorer:
         options.log_severity_level = 3
         self._threads = threads
         self._tokenizer = whole_passages(Tokenizer.from_file(str(path / TOKENIZER)))
+        # What one step works out for a sentence, the next would work out again.
+        self._states: FIFOCache[str, Floats] = FIFOCache(_KEPT_BYTES, getsizeof=lambda states: states.nbytes)
+        self._classes: FIFOCache[str, Floats] = FIFOCache(_KEPT_CLASSES)
+        self._lock = Lock()
         self._graphs = {
             name: onnxruntime.InferenceSession(
                 path / f"{name}.onnx",
@@ -43,12 +52,21 @@ class OnnxScorer:
 
     def gate(self, texts: Sequence[str]) -> Floats:
         def score(text: str) -> Floats:
-            return self._graphs["lower"].run(["gate"], {"ids": token_ids(self._tokenizer, text)[None]})[0][0]
+            states, (logits,) = self._graphs["lower"].run(None, {"ids": token_ids(self._tokenizer, text)[None]})
+            if logits[SCHEMES.index("stated")] > _MAY_COME_BACK:
+                with self._lock:
+                    self._states[text] = states.copy()  # the runtime's own buffers are oversized
+            return logits
 
         return np.array(list(self._each(score, texts)))
 
     def classes(self, texts: Sequence[str]) -> Floats:
-        return np.array(list(self._each(lambda text: self._encode(text)[1][0], texts)))
+        def score(text: str) -> Floats:
+            with self._lock:
+                known = self._classes.get(text)
+            return self._encode(text)[1] if known is None else known
+
+        return np.array(list(self._each(score, texts)))
 
     def stated(self, texts: Sequence[str]) -> Iterator[StatedScores[Floats]]:
         return self._each(lambda text: StatedScores(*self._head("stated", words=self._encode(text)[0])), texts)
@@ -60,11 +78,17 @@ class OnnxScorer:
 
         return self._each(score, texts)
 
-    def _encode(self, text: str) -> list[Floats]:
+    def _encode(self, text: str) -> tuple[Floats, Floats]:
         """Word vectors and class logits."""
         ids, word_tokens = encode(self._tokenizer, text)
-        (states,) = self._graphs["lower"].run(["states"], {"ids": ids[None]})
-        return self._graphs["upper"].run(None, {"states": states, "word_tokens": word_tokens[None]})
+        with self._lock:
+            states = self._states.pop(text, None)
+        if states is None:
+            (states,) = self._graphs["lower"].run(["states"], {"ids": ids[None]})
+        words, (classes,) = self._graphs["upper"].run(None, {"states": states, "word_tokens": word_tokens[None]})
+        with self._lock:
+            self._classes[text] = classes.copy()
+        return words, classes
 
     def _head(self, name: str, **inputs: object) -> list[Floats]:
         return [output[0] for output in self._graphs[name].run(None, inputs)]

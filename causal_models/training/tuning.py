@@ -1,7 +1,7 @@
 """Chooses a trained model's rules, thresholds, gates and calibration. CNC dev is never looked at."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -15,7 +15,7 @@ from causal_models.manifest import Decisions
 from causal_models.model import Model
 from causal_models.relations import Kind
 from causal_models.rules import RULE_SETS
-from causal_models.scores import SCHEMES, sigmoid
+from causal_models.scores import SCHEMES, Floats, sigmoid
 from causal_models.segmenting import sentences
 from causal_models.shared_tasks import causal_scores
 from causal_models.training.datasets import cnc_examples
@@ -41,6 +41,7 @@ def choose_decisions(model: Model) -> Decisions:
         "fincausal": _class_threshold(model, "fincausal", passage_examples("dev"), "weighted_f1"),
     }
     gates: dict[str, float] = {}
+    second_gates: dict[str, float] = {}
     calibration: dict[str, list[float]] = {}
     dev: dict[Kind, Sequence[Example]] = {"stated": stated_dev(), "quantified": dev_articles()}
     loose = replace(
@@ -52,8 +53,11 @@ def choose_decisions(model: Model) -> Decisions:
         answers = [
             one._replace(predicted=[link for link in one.predicted if link.score >= threshold]) for one in answers
         ]
-        thresholds[kind], gates[kind], calibration[kind] = threshold, _gate(model, kind, answers), _platt(answers)
-    return replace(decisions, gates=gates, thresholds=thresholds, calibration=calibration)
+        thresholds[kind], calibration[kind] = threshold, _platt(answers)
+        gates[kind] = _gate(model.scorer.gate, kind, answers)
+        if kind == "quantified" and any(shape.gate_layer for shape in model.folder.manifest.networks.values()):
+            second_gates[kind] = _gate(model.scorer.classes, kind, answers)
+    return replace(decisions, gates=gates, second_gates=second_gates, thresholds=thresholds, calibration=calibration)
 
 
 def rule_table(model: Model) -> dict[tuple[int, ...], tuple[float, float]]:
@@ -84,7 +88,7 @@ def _score_above(threshold: float, answers: Sequence[Answer], cost_of_a_miss: fl
     return f1(sum(kept), len(kept) - sum(kept), cost_of_a_miss * misses)
 
 
-def _gate(model: Model, kind: Kind, answers: Sequence[Answer]) -> float:
+def _gate(classify: Callable[[Sequence[str]], Floats], kind: Kind, answers: Sequence[Answer]) -> float:
     """The highest gate that keeps nearly all that the extractors get right."""
     needed = [
         next(sentence for sentence in sentences(answer.text) if sentence.touches(link.effect)).of(answer.text)
@@ -93,7 +97,7 @@ def _gate(model: Model, kind: Kind, answers: Sequence[Answer]) -> float:
     ]
     if not needed:
         return _LOOSEST_GATE[kind]
-    scores = sigmoid(model.scorer.gate(needed)[:, SCHEMES.index(kind)])
+    scores = sigmoid(classify(needed)[:, SCHEMES.index(kind)])
     return float(np.floor(np.quantile(scores, _MOST_LOST_AT_GATE, method="lower") * 1000)) / 1000
 
 

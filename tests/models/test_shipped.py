@@ -98,3 +98,13 @@ def test_fast_in_pytorch_agrees_with_its_onnx_graphs(fast):
     for ours, theirs in zip(fast.extract(CAUSAL), recovered.extract(CAUSAL), strict=True):
         assert [one.spans for one in ours] == [one.spans for one in theirs]
         assert ours[0].confidence == pytest.approx(theirs[0].confidence, abs=0.05)
+
+
+def test_what_the_gate_leaves_for_the_tagger_changes_no_score(fast):
+    texts = list(CAUSAL)
+    unprimed = causal_models.load("fast").scorer
+    classes, scores = unprimed.classes(texts), list(unprimed.stated(texts))
+    fast.scorer.gate(texts)
+    for ours, theirs in zip(fast.scorer.stated(texts), scores, strict=True):
+        assert all((one == other).all() for one, other in zip(ours, theirs, strict=True))
+    assert (fast.scorer.classes(texts) == classes).all()
