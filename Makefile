@@ -12,7 +12,7 @@ demo: uv  ## Run the pipeline over the bundled samples
 	@.venv/bin/causal-etl demo
 
 test: lint chromium  ## Lint, check types and run every test
-	$(RUN) pytest
+	$(RUN) pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 lint: uv
 	$(RUN) ruff check
