@@ -9,8 +9,8 @@ from collections.abc import Sequence
 import torch
 import transformers
 
-from causal_models.network import best_device
-from causal_models.segmenting import sentences
+from causal_models.inference.segmenting import sentences
+from causal_models.nn.network import best_device
 
 BASE = "google-bert/bert-base-cased"
 BATCH_SIZE = 16

@@ -17,13 +17,13 @@ from unittest.mock import patch
 from sqlalchemy import Engine, text
 
 from benchmarks.figures import Figure
+from causal_etl.airflow.local.dag_run import run_dag
+from causal_etl.airflow.local.loading import load_files
+from causal_etl.airflow.local.warehouse import open_warehouse
 from causal_etl.analysis import feedback
 from causal_etl.analysis.labels import Label
-from causal_etl.local.dag_run import run_dag
-from causal_etl.local.loading import load_files
-from causal_etl.local.warehouse import open_warehouse
+from causal_etl.models.retraining import jobs, promotion
 from causal_etl.readers import ReadOptions
-from causal_etl.retraining import deciding, jobs
 
 DAY = datetime(2024, 3, 5, 10, 30, tzinfo=UTC)
 
@@ -105,7 +105,7 @@ def retrain(engine: Engine) -> Iterator[Figure]:
     with engine.connect() as connection:
         job = jobs.get(connection, None)
     yield Figure(f"candidate promoted by the gate ({job.outcome})", job.outcome == "promoted", "yes or no")
-    for row in deciding.report_rows(job):
+    for row in promotion.report_rows(job):
         what = f"{row['measure']} F1 on the promotion set, from {row['parent']} (95%: {row['change_interval']})"
         yield Figure(what, row["change"], "points")
 

@@ -19,9 +19,9 @@ from sqlalchemy import text
 
 from benchmarks.commands import INPUTS, cost_of
 from benchmarks.figures import Figure
-from causal_etl.local.dag_run import run_dag
-from causal_etl.local.postgres import Postgres
-from causal_etl.local.warehouse import open_warehouse
+from causal_etl.airflow.local.dag_run import run_dag
+from causal_etl.airflow.local.postgres import Postgres
+from causal_etl.airflow.local.warehouse import open_warehouse
 
 CORPUS = INPUTS / "news-corpus"
 DAY = datetime(2024, 1, 2, 10, 30, tzinfo=UTC)

@@ -10,7 +10,7 @@ from pathlib import Path
 from sqlalchemy import Engine, inspect, text
 
 from benchmarks.figures import Figure
-from causal_etl.local.postgres import Postgres
+from causal_etl.airflow.local.postgres import Postgres
 from causal_etl.warehouse.database import connect, migrate
 from causal_models.relations import DRIVERS, METRICS
 

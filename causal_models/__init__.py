@@ -8,13 +8,13 @@ from causal_models.folder import ModelFolder, locate
 from causal_models.relations import Candidate, Relation
 
 if TYPE_CHECKING:
-    from causal_models.model import Model
+    from causal_models.inference.model import Model
 
 __all__ = ["Candidate", "ModelError", "ModelFolder", "Relation", "load", "locate"]
 
 
 def load(model: str | Path = "fast", *, threads: int | None = None) -> "Model":
     """A shipped model by name, or a model folder. It uses CUDA when it is there, else `threads` cores (all)."""
-    from causal_models.model import Model  # NumPy and the runtimes are slow to import
+    from causal_models.inference.model import Model  # NumPy and the runtimes are slow to import
 
     return Model.open(locate(model), threads=threads)

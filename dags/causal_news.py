@@ -5,7 +5,7 @@ from typing import Any
 
 from airflow.sdk import CronDataIntervalTimetable, dag
 
-from causal_etl.pipeline.tasks import announce, audit, freshness, ingest, load, models, plan, start
+from causal_etl.airflow.tasks import announce, audit, freshness, ingest, load, models, plan, start
 
 RUNBOOK = """
 ### When a run fails

@@ -2,7 +2,7 @@
 
 from airflow.sdk import dag
 
-from causal_etl.retraining import tasks
+from causal_etl.airflow import retraining_tasks as tasks
 
 ABOUT = "Teaches the taggers from analysts' feedback and your own labels, side by side, and picks their rules.\n"
 

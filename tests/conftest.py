@@ -14,8 +14,8 @@ import psycopg2
 import pytest
 from psycopg2 import sql
 
-from causal_etl.local.ports import LOOPBACK, free_port, is_free
-from causal_etl.local.postgres import Postgres
+from causal_etl.airflow.local.ports import LOOPBACK, free_port, is_free
+from causal_etl.airflow.local.postgres import Postgres
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 KEPT_SETTINGS = {"CAUSAL_ETL_CACHE", "CAUSAL_ETL_CONDA_CHANNEL"}
@@ -79,7 +79,7 @@ def database_url(postgres, monkeypatch):
 @pytest.fixture
 def engine(database_url):
     """The same database, migrated."""
-    from causal_etl.local.warehouse import open_warehouse
+    from causal_etl.airflow.local.warehouse import open_warehouse
 
     with open_warehouse() as migrated:
         yield migrated

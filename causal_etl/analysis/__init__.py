@@ -1,1 +1,1 @@
-"""What turns extracted relations into the analyst's views: companies, figures, stories and feedback."""
+"""What analysts do with the warehouse."""

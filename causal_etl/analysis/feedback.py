@@ -11,12 +11,12 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, text
 
-from causal_etl.analysis import hooks
 from causal_etl.analysis.labels import Label
-from causal_etl.analysis.overrides import apply_feedback
+from causal_etl.enrich import hooks
+from causal_etl.enrich.overrides import apply_feedback
 from causal_etl.errors import UserError
 from causal_etl.warehouse.database import lock_writes
-from causal_models.segmenting import sentences
+from causal_models.inference.segmenting import sentences
 from causal_models.spans import Span
 
 _MOST_SENTENCES = {"stated": 1, "quantified": 3}

@@ -21,10 +21,10 @@ def companies(engine: "Engine", files: tuple[Path, ...]) -> None:
     FILES are the SEC's list (https://www.sec.gov/files/company_tickers.json), your own CSV with the columns name,
     ticker, cik and sic, or both. Each replaces the list of its kind, and yours comes first.
     """
-    from causal_etl.analysis.companies import Company
-    from causal_etl.analysis.company_files import read_company_file
-    from causal_etl.analysis.company_store import ListName, replace_list
-    from causal_etl.analysis.relinking import documents_to_relink, relink
+    from causal_etl.enrich.entities.companies import Company
+    from causal_etl.enrich.entities.company_files import read_company_file
+    from causal_etl.enrich.entities.company_store import ListName, replace_list
+    from causal_etl.enrich.entities.relinking import documents_to_relink, relink
 
     lists: dict[ListName, list[Company]] = {}
     for name, entries in map(read_company_file, files):

@@ -50,7 +50,7 @@ def demo(model: str) -> None:
     """
     from sqlalchemy import text
 
-    from causal_etl.local.warehouse import open_warehouse
+    from causal_etl.airflow.local.warehouse import open_warehouse
     from causal_etl.warehouse import models
     from causal_etl.warehouse.database import migrate
     from causal_models.folder import SHIPPED, locate

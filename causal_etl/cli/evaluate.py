@@ -27,7 +27,7 @@ def evaluate(
     tasks: tuple[str, ...], model: str, members: bool, rules: bool, picture: Path | None, output_format: str
 ) -> None:
     """Score a model on the dev split of each task, or of the tasks named."""
-    from causal_models.scorer import require_torch
+    from causal_models.inference.scorer import require_torch
 
     require_torch("Evaluating")
     from causal_models.evaluation.picture import draw_embeddings

@@ -16,7 +16,7 @@ from causal_etl.pipeline.chunks import chunks
 
 if TYPE_CHECKING:
     from causal_etl.readers import ReadOptions
-    from causal_models.model import Model
+    from causal_models.inference.model import Model
 
 FIELDS = (
     "document", "kind", "cause", "effect", "signal", "cause_start", "cause_end", "effect_start", "effect_end",

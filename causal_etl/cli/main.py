@@ -78,7 +78,7 @@ def main() -> None:
     for stop in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(stop) is not signal.SIG_IGN:  # as under nohup
             signal.signal(stop, signal.default_int_handler)  # unwind as for Ctrl-C, stopping what was started
-    notices = logging.getLogger("causal_etl.local")
+    notices = logging.getLogger("causal_etl.airflow.local")
     notices.addHandler(logging.StreamHandler(sys.stderr))
     notices.setLevel(logging.INFO)
     notices.propagate = False

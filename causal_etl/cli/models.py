@@ -22,7 +22,7 @@ def models() -> None:
 @pass_warehouse
 def list_models(engine: "Engine", output_format: str) -> None:
     """Show the registered models, newest first."""
-    from causal_etl.registry import catalogue
+    from causal_etl.models.registry import catalogue
     from causal_etl.warehouse.models import ensure_active
 
     with engine.begin() as connection:
@@ -36,7 +36,7 @@ def list_models(engine: "Engine", output_format: str) -> None:
 @pass_warehouse
 def add(engine: "Engine", folder: Path) -> None:
     """Copy a model FOLDER, as `train` writes it, into the registry, and print its version."""
-    from causal_etl.registry import catalogue
+    from causal_etl.models.registry import catalogue
     from causal_models import locate
 
     with airflow_connections(engine), engine.begin() as connection:
@@ -49,8 +49,8 @@ def add(engine: "Engine", folder: Path) -> None:
 @pass_warehouse
 def promote(engine: "Engine", model: str) -> None:
     """Make MODEL the active one: a version from `list`, or the shipped fast or ensemble. No scores are checked."""
-    from causal_etl.registry import catalogue
-    from causal_models.scorer import has_torch
+    from causal_etl.models.registry import catalogue
+    from causal_models.inference.scorer import has_torch
 
     with airflow_connections(engine), engine.begin() as connection:
         chosen = catalogue.find(connection, model)
@@ -65,7 +65,7 @@ def promote(engine: "Engine", model: str) -> None:
 @pass_warehouse
 def rollback(engine: "Engine") -> None:
     """Undo the last promotion. Each repeat goes one further back."""
-    from causal_etl.registry import catalogue
+    from causal_etl.models.registry import catalogue
 
     with airflow_connections(engine), engine.begin() as connection:
         model = catalogue.roll_back(connection)
@@ -78,9 +78,9 @@ def rollback(engine: "Engine") -> None:
 @pass_warehouse
 def report(engine: "Engine", number: int | None, output_format: str) -> None:
     """Show a retraining run's F1 scores, with 95% intervals. With no NUMBER, the latest run's."""
-    from causal_etl.retraining import deciding, jobs
+    from causal_etl.models.retraining import jobs, promotion
 
     with engine.connect() as connection:
         job = jobs.get(connection, number)
-    click.echo(deciding.describe(job), err=True)
-    write_rows(deciding.report_rows(job), deciding.REPORT_COLUMNS, output_format)
+    click.echo(promotion.describe(job), err=True)
+    write_rows(promotion.report_rows(job), promotion.REPORT_COLUMNS, output_format)

@@ -34,7 +34,7 @@ def pass_warehouse(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--demo", is_flag=True, help="Use the demo's warehouse.")
     @wraps(command)
     def with_engine(*, demo: bool, **options: Any) -> None:
-        from causal_etl.local.warehouse import open_warehouse
+        from causal_etl.airflow.local.warehouse import open_warehouse
 
         if demo:
             enter_demo()
@@ -47,7 +47,7 @@ def pass_warehouse(command: Callable[..., None]) -> Callable[..., None]:
 @contextmanager
 def airflow_connections(engine: "Engine") -> Iterator[None]:
     """Lets a store in S3 use the connections that Airflow keeps."""
-    from causal_etl.local.services import saved_connections
+    from causal_etl.airflow.local.services import saved_connections
     from causal_etl.sources.connections import use_airflow_database
 
     with saved_connections(engine), use_airflow_database():

@@ -18,7 +18,7 @@ from causal_etl.errors import UserError
 @model_option
 def predict(task: str, file: Path, model: str) -> None:
     """Write a shared task's submission for its blind FILE to stdout."""
-    from causal_models.shared_tasks import counted_spans, is_causal
+    from causal_models.inference.shared_tasks import counted_spans, is_causal
 
     if task == "cnc":
         answers = is_causal(causal_models.load(model), "cnc", _columns(file, ",", "text")[0])
@@ -37,7 +37,7 @@ def predict(task: str, file: Path, model: str) -> None:
 
 
 def _columns(path: Path, delimiter: str, *names: str) -> list[list[str]]:
-    from causal_models.training.corpora import read_rows
+    from causal_models.data.corpora import read_rows
 
     try:
         rows = [{str(name).strip().lower(): cell for name, cell in row.items()} for row in read_rows(path, delimiter)]

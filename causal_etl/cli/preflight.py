@@ -13,10 +13,10 @@ def preflight() -> None:
 
     Run it where Airflow runs, best on a model worker. It changes nothing, and exits with 1 if a check fails.
     """
-    from causal_etl.deployment.session import in_airflow
+    from causal_etl.airflow.session import in_airflow
 
     with in_airflow():
-        from causal_etl.deployment.preflight import CHECKS
+        from causal_etl.airflow.preflight import CHECKS
 
         passed = [_report(name, check) for name, check in CHECKS.items()]
     if not all(passed):

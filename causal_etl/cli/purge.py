@@ -13,7 +13,7 @@ from causal_etl.errors import UserError
 if TYPE_CHECKING:
     from sqlalchemy import Engine
 
-    from causal_etl.purge.rules import Kind, Rule
+    from causal_etl.pipeline.purge.rules import Kind, Rule
 
 
 @click.command()
@@ -37,8 +37,8 @@ def purge(
     show_list: bool,
 ) -> None:
     """Remove a publisher, a source or a URL from the warehouse and the raw store, and keep it from coming back."""
-    from causal_etl.purge import ledger
-    from causal_etl.purge.rules import Rule
+    from causal_etl.pipeline.purge import ledger
+    from causal_etl.pipeline.purge.rules import Rule
 
     given: dict[Kind, str | None] = {"publisher": publisher, "source": source, "url": url}
     rules = [Rule.of(kind, value) for kind, value in given.items() if value is not None]
@@ -61,7 +61,7 @@ def purge(
 
 
 def _remove(engine: "Engine", rule: "Rule", *, dry_run: bool) -> None:
-    from causal_etl.purge import removal
+    from causal_etl.pipeline.purge import removal
 
     with airflow_connections(engine), progress() as bars:
         bars.add_task("Searching" if dry_run else "Purging", total=None)

@@ -30,7 +30,7 @@ def run(engine: "Engine", paths: tuple[Path, ...], source: str, options: "ReadOp
 
 
 def load_and_report(engine: "Engine", paths: Sequence[Path], *, source: str, options: "ReadOptions") -> None:
-    from causal_etl.local.loading import DAG_ID, load_files
+    from causal_etl.airflow.local.loading import DAG_ID, load_files
     from causal_etl.warehouse import runs
 
     click.echo(f"Running the {DAG_ID} DAG in Airflow", err=True)

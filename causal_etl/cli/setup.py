@@ -16,12 +16,12 @@ def setup(install_files: bool, create_buckets: bool, migrate_airflow: bool, mode
     Run it where Airflow runs, and again after each upgrade. With the FAB auth manager, it also creates the accounts
     admin and analyst if CAUSAL_ETL_ADMIN_PASSWORD and CAUSAL_ETL_ANALYST_PASSWORD are set.
     """
-    from causal_etl.deployment.session import in_airflow
+    from causal_etl.airflow.session import in_airflow
 
     with in_airflow(migrate=migrate_airflow):
-        from causal_etl.deployment import accounts
-        from causal_etl.deployment import setup as steps
-        from causal_etl.local.warehouse import prepare
+        from causal_etl.airflow import accounts
+        from causal_etl.airflow import setup as steps
+        from causal_etl.airflow.local.warehouse import prepare
         from causal_etl.pipeline.worker import warehouse
 
         if create_buckets:

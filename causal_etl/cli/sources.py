@@ -26,8 +26,8 @@ def check(names: tuple[str, ...]) -> None:
 
     Nothing is stored. The exit status is 1 if any source fails.
     """
-    from causal_etl.local.services import saved_connections
-    from causal_etl.local.warehouse import open_warehouse
+    from causal_etl.airflow.local.services import saved_connections
+    from causal_etl.airflow.local.warehouse import open_warehouse
     from causal_etl.sources import load_sources
     from causal_etl.sources.connections import use_airflow_database
 

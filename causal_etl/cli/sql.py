@@ -68,7 +68,7 @@ def _query(engine: "Engine", query: str, output_format: str) -> None:
 
 def _psql(engine: "Engine") -> int:
     from causal_etl import settings
-    from causal_etl.local import postgres
+    from causal_etl.airflow.local import postgres
 
     program = (settings.database_url() and shutil.which("psql")) or postgres.program("psql")
     url = engine.url._replace(drivername="postgresql", password=None)  # arguments are visible to other users

@@ -37,7 +37,7 @@ def train(
     supcon_epochs: int | None,
 ) -> None:
     """Train a model from a RECIPE. If it is stopped, the same command carries on from its last checkpoint."""
-    from causal_models.scorer import require_torch
+    from causal_models.inference.scorer import require_torch
 
     if (teacher and recipe != "fast") or (unlabelled and not teacher):
         raise UserError("--teacher goes with the recipe `fast`, and --unlabelled goes with --teacher.")
@@ -49,9 +49,9 @@ def train(
     if (output / "manifest.json").exists() and causal_models.locate(output).manifest.metrics:
         raise UserError(f"{output} already holds a finished model. Pick another folder.")
     from causal_etl.readers import ReadOptions
+    from causal_models.papers.t5 import train_t5
     from causal_models.training import cookbook
     from causal_models.training.runs import Run
-    from causal_models.training.t5 import train_t5
 
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
     logging.getLogger("causal_models").setLevel(logging.INFO)

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 @click.option("--port", type=click.IntRange(1, 65535), default=8080, show_default=True, help="The port of the UI.")
 def up(demo: bool, port: int) -> None:
     """Serve Airflow and the explorer on 127.0.0.1, and run the DAGs on schedule, until Ctrl-C."""
-    from causal_etl.local.services import check_can_start, running_airflow
-    from causal_etl.local.warehouse import open_warehouse
+    from causal_etl.airflow.local.services import check_can_start, running_airflow
+    from causal_etl.airflow.local.warehouse import open_warehouse
     from causal_etl.sources.config import load_sources
 
     if demo:
@@ -41,8 +41,8 @@ def _is_empty(engine: "Engine") -> bool:
 
 
 def _announce(url: str, engine: "Engine", sources: list[str]) -> None:
-    from causal_etl.deployment.accounts import ACCOUNTS
-    from causal_etl.local.services import password_file
+    from causal_etl.airflow.accounts import ACCOUNTS
+    from causal_etl.airflow.local.services import password_file
 
     lines = {"explorer": f"{url}/plugin/explorer"}
     for account in ACCOUNTS:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import NamedTuple
 
+from causal_etl.explorer.counts import Count, Tally, monday
 from causal_etl.explorer.filters import Filters
-from causal_etl.explorer.tallies import Count, Tally, monday
 from causal_models.relations import METRICS
 
 NAMED_DRIVERS = 7  # more colours than this cannot be told apart

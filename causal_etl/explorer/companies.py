@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, text
 
-from causal_etl.analysis.company_names import name_key, short_key
+from causal_etl.enrich.entities.company_names import name_key, short_key
 from causal_etl.tickers import plain_ticker
 
 # Hops through the index from one name to the next, and so never reads a company's other rows.

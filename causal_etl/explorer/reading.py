@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, text
 
-from causal_models.segmenting import sentences
+from causal_models.inference.segmenting import sentences
 from causal_models.spans import Span
 
 _DOCUMENT = text("""

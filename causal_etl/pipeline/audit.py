@@ -8,7 +8,7 @@ from sqlalchemy import Connection, Engine, Row, text
 
 from causal_etl.errors import UserError
 from causal_etl.pipeline.errors import Hopeless
-from causal_etl.validation import data_docs
+from causal_etl.pipeline.validation import data_docs
 from causal_etl.warehouse import queue, runs
 from causal_etl.warehouse.database import lock_writes
 from causal_etl.warehouse.runs import Run

@@ -5,7 +5,7 @@ from datetime import UTC
 
 from sqlalchemy import Connection, text
 
-from causal_etl.purge import ledger
+from causal_etl.pipeline.purge import ledger
 from causal_etl.sources import Source
 
 _ALERT = text("""

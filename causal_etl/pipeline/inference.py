@@ -9,15 +9,15 @@ from typing import Any
 from sqlalchemy import Connection, Engine
 
 import causal_models
+from causal_etl.models.registry.store import fetch
 from causal_etl.pipeline.chunks import chunks
 from causal_etl.pipeline.errors import Hopeless, summary_of
-from causal_etl.registry.store import fetch
 from causal_etl.warehouse import claims, quarantine, queue
 from causal_etl.warehouse.database import lock_writes, open_session
 from causal_etl.warehouse.models import RegisteredModel
 from causal_etl.warehouse.queue import Staged, Waiting
 from causal_etl.warehouse.runs import Run
-from causal_models.model import Model
+from causal_models.inference.model import Model
 
 CHUNK_CHARACTERS = 250_000
 PLAIN_SENTENCE = "Revenue fell 5% because demand weakened."

@@ -11,7 +11,7 @@ from causal_etl import settings
 from causal_etl.pipeline import inputs
 from causal_etl.pipeline.errors import Hopeless, summary_of
 from causal_etl.pipeline.intake import Intake, stored_options
-from causal_etl.purge import ledger
+from causal_etl.pipeline.purge import ledger
 from causal_etl.raw_store import RawStore, open_raw_store
 from causal_etl.sources import Context, Item, ItemError, NotReady, Source, SourceError
 from causal_etl.sources.base import Blocked

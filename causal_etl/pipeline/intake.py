@@ -14,11 +14,11 @@ from causal_etl import readers
 from causal_etl.documents import Document, Rejected
 from causal_etl.pipeline.chunks import chunks
 from causal_etl.pipeline.errors import summary_of
+from causal_etl.pipeline.purge.blocklist import Blocklist
 from causal_etl.pipeline.seen_ids import SeenIds
-from causal_etl.purge.blocklist import Blocklist
-from causal_etl.validation import data_docs
-from causal_etl.validation.documents import check_documents
-from causal_etl.validation.suites import Rule
+from causal_etl.pipeline.validation import data_docs
+from causal_etl.pipeline.validation.documents import check_documents
+from causal_etl.pipeline.validation.suites import Rule
 from causal_etl.warehouse import claims, files, quarantine
 from causal_etl.warehouse.database import lock_writes
 from causal_etl.warehouse.documents import Incoming, identify, load_documents

@@ -3,8 +3,8 @@
 from sqlalchemy import Engine
 
 from causal_etl.pipeline.chunks import chunks
-from causal_etl.validation import data_docs
-from causal_etl.validation.relations import check_relations
+from causal_etl.pipeline.validation import data_docs
+from causal_etl.pipeline.validation.relations import check_relations
 from causal_etl.warehouse import quarantine, queue
 from causal_etl.warehouse.database import open_session
 from causal_etl.warehouse.extractions import load_extractions

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, text
 
-from causal_etl.analysis import hooks
 from causal_etl.documents import Document, Filing
+from causal_etl.enrich import hooks
 from causal_etl.warehouse.bulk import copy_rows
 from causal_etl.warehouse.database import lock_writes
 from causal_etl.warehouse.files import Reading

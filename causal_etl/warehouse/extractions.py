@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from sqlalchemy import Connection, text
 
-from causal_etl.analysis import hooks
+from causal_etl.enrich import hooks
 from causal_etl.warehouse.bulk import copy_rows
 from causal_etl.warehouse.database import lock_writes
 from causal_etl.warehouse.runs import Run

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, text
 
 import causal_models
-from causal_etl.analysis import hooks
+from causal_etl.enrich import hooks
 from causal_etl.warehouse.database import lock_writes
 from causal_models.folder import SHIPPED, ModelFolder
 

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from causal_models.evaluation.binary import Counts, f1, interval, percent
+from causal_models.inference.scores import CHOICES
 from causal_models.links import Link
-from causal_models.scores import CHOICES
 from causal_models.spans import MATCHING_OVERLAP, pair_overlap
 
 

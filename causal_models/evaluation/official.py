@@ -10,7 +10,7 @@ from nltk.tokenize import NLTKWordTokenizer
 from sklearn.metrics import precision_recall_fscore_support
 
 from causal_models.evaluation.binary import percent
-from causal_models.segmenting import sentences
+from causal_models.inference.segmenting import sentences
 
 Tags = tuple[str, ...]
 

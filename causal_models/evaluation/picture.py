@@ -6,10 +6,10 @@ import numpy as np
 from matplotlib.figure import Figure
 from sklearn.manifold import TSNE
 
+from causal_models.data.datasets import cnc_examples
 from causal_models.folder import ModelFolder
-from causal_models.storage import open_network
-from causal_models.torch_scorer import TorchScorer
-from causal_models.training.datasets import cnc_examples
+from causal_models.nn.storage import open_network
+from causal_models.nn.torch_scorer import TorchScorer
 
 
 def draw_embeddings(folder: ModelFolder, path: Path) -> None:

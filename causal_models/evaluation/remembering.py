@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from causal_models.scorer import Scorer
-from causal_models.scores import Floats, QuantifiedScores, StatedScores
+from causal_models.inference.scorer import Scorer
+from causal_models.inference.scores import Floats, QuantifiedScores, StatedScores
 
 
 class Remembering:

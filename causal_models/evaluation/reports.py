@@ -4,21 +4,21 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from causal_models.data.datasets import cnc_examples
+from causal_models.data.examples import Example
+from causal_models.data.fincausal import articles, passage_examples
+from causal_models.data.stated import stated_articles, stated_examples
 from causal_models.evaluation.binary import binary_report, calibration_error, percent
 from causal_models.evaluation.count_blind import Answer, attribute_report, relation_report, tally
 from causal_models.evaluation.official import SpanRow, span_report
 from causal_models.evaluation.remembering import Remembering
+from causal_models.inference.model import Model
+from causal_models.inference.scores import ATTRIBUTES
+from causal_models.inference.segmenting import sentences
+from causal_models.inference.shared_tasks import counted_spans, is_causal
+from causal_models.inference.voting import Vote
 from causal_models.links import Link
-from causal_models.model import Model
 from causal_models.relations import Candidate, Kind, Relation
-from causal_models.scores import ATTRIBUTES
-from causal_models.segmenting import sentences
-from causal_models.shared_tasks import counted_spans, is_causal
-from causal_models.training.datasets import cnc_examples
-from causal_models.training.examples import Example
-from causal_models.training.fincausal import articles, passage_examples
-from causal_models.training.stated import stated_articles, stated_examples
-from causal_models.voting import Vote
 
 Report = dict[str, Any]
 

@@ -5,13 +5,13 @@ from typing import TypedDict
 
 import numpy as np
 
+from causal_models.data.examples import Example
 from causal_models.evaluation.binary import Counts, f1, interval
 from causal_models.evaluation.count_blind import Answer, tally
 from causal_models.evaluation.reports import pipeline_answers
-from causal_models.model import Model
+from causal_models.inference.model import Model
+from causal_models.inference.scores import ATTRIBUTES
 from causal_models.relations import Kind
-from causal_models.scores import ATTRIBUTES
-from causal_models.training.examples import Example
 
 Tallies = dict[str, Counts]  # by measure: hits, false alarms and misses, in a row for each example
 

@@ -7,18 +7,18 @@ from typing import Any
 
 from torch import Tensor
 
+from causal_models.data.examples import Example
 from causal_models.evaluation.count_blind import relation_report
 from causal_models.evaluation.remembering import Remembering
 from causal_models.evaluation.reports import pipeline_answers
 from causal_models.folder import ModelFolder, seal
+from causal_models.inference.model import Model
+from causal_models.inference.rules import RULE_SETS
+from causal_models.inference.scorer import Scorer
+from causal_models.inference.scores import sigmoid
 from causal_models.links import Link
 from causal_models.manifest import Manifest
-from causal_models.model import Model
-from causal_models.rules import RULE_SETS
-from causal_models.scorer import Scorer
-from causal_models.scores import sigmoid
-from causal_models.storage import open_network, save_networks
-from causal_models.training.examples import Example
+from causal_models.nn.storage import open_network, save_networks
 from causal_models.training.phases import Phase
 from causal_models.training.runs import Run
 from causal_models.training.syllabus import USERS, Step, Syllabus

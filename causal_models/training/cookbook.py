@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from causal_models.folder import ModelFolder
-from causal_models.model import Model
-from causal_models.network import Network
-from causal_models.storage import save_networks
+from causal_models.inference.model import Model
+from causal_models.nn.network import Network
+from causal_models.nn.storage import save_networks
 from causal_models.training.recipes import DISTILLING, FINISHING, NETWORKS, patel_ablation
 from causal_models.training.runs import Run
 

@@ -8,11 +8,19 @@ from pathlib import Path
 import numpy as np
 from safetensors.numpy import load_file, save_file
 
-from causal_models.scorer import Scorer
-from causal_models.scores import ATTRIBUTE_COLUMNS, CHOICES, SCHEMES, Floats, StatedScores, log_softmax, sigmoid
-from causal_models.segmenting import sentences
-from causal_models.training.examples import fingerprint
-from causal_models.training.fincausal import articles, leaks_dev
+from causal_models.data.examples import fingerprint
+from causal_models.data.fincausal import articles, leaks_dev
+from causal_models.inference.scorer import Scorer
+from causal_models.inference.scores import (
+    ATTRIBUTE_COLUMNS,
+    CHOICES,
+    SCHEMES,
+    Floats,
+    StatedScores,
+    log_softmax,
+    sigmoid,
+)
+from causal_models.inference.segmenting import sentences
 from causal_models.training.targets import LIKELY, Targets
 
 _SENTENCES_TO_TEACH = 4096

@@ -7,15 +7,15 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from causal_models.encoding import sentence_count
-from causal_models.network import Batch, Network, mixed_precision
-from causal_models.scores import (
+from causal_models.inference.encoding import sentence_count
+from causal_models.inference.scores import (
     ATTRIBUTE_COLUMNS,
     CHOICES,
     Floats,
     QuantifiedScores,
     StatedScores,
 )
+from causal_models.nn.network import Batch, Network, mixed_precision
 from causal_models.training.targets import LIKELY, Targets
 
 _ANCHOR_WEIGHT = 1.5

@@ -11,8 +11,8 @@ from typing import NamedTuple
 from peft.helpers import disable_input_dtype_casting
 from torch import Tensor
 
-from causal_models.encoding import Encoded, encode
-from causal_models.network import Network, by_token_budget, halve_frozen_layers
+from causal_models.inference.encoding import Encoded, encode
+from causal_models.nn.network import Network, by_token_budget, halve_frozen_layers
 from causal_models.training.loop import fit
 from causal_models.training.losses import task_loss
 from causal_models.training.supcon import contrastive_loss, paired_batches

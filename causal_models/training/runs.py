@@ -10,23 +10,23 @@ import numpy as np
 import torch
 
 from causal_models.checksums import sha256
+from causal_models.data.corpora import PINNED
+from causal_models.data.datasets import DATASETS, cnc_examples
+from causal_models.data.examples import Example
+from causal_models.data.fincausal import leaks_dev
+from causal_models.data.stated import REAL_LABELS, WRITTEN_LABELS, read_labelled
 from causal_models.errors import ModelError
 from causal_models.evaluation.binary import MEASURES, outcomes
 from causal_models.evaluation.remembering import Remembering
 from causal_models.evaluation.reports import TASKS
 from causal_models.folder import ModelFolder, seal
-from causal_models.model import Model
-from causal_models.network import Network, best_device
-from causal_models.scores import SCHEMES
-from causal_models.torch_scorer import TorchScorer
-from causal_models.training.corpora import PINNED
-from causal_models.training.datasets import DATASETS, cnc_examples
+from causal_models.inference.model import Model
+from causal_models.inference.scores import SCHEMES
+from causal_models.nn.network import Network, best_device
+from causal_models.nn.torch_scorer import TorchScorer
 from causal_models.training.distilling import sentences_to_teach, taught
-from causal_models.training.examples import Example
-from causal_models.training.fincausal import leaks_dev
 from causal_models.training.phases import Phase, Share, run_phase
 from causal_models.training.recipes import NETWORKS, NetworkRecipe
-from causal_models.training.stated import REAL_LABELS, WRITTEN_LABELS, read_labelled
 from causal_models.training.targets import Targets, from_labels
 from causal_models.training.tuning import choose_decisions
 

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from causal_models.network import Batch, Network, by_token_budget, mixed_precision
+from causal_models.nn.network import Batch, Network, by_token_budget, mixed_precision
 from causal_models.training.targets import Targets
 
 _TOKENS_AT_ONCE = 448

@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from causal_models.network import best_device
-from causal_models.scorer import Scorer
-from causal_models.training.datasets import DATASETS
+from causal_models.data.datasets import DATASETS
+from causal_models.data.examples import Example
+from causal_models.data.held_out import HeldOut, from_dev
+from causal_models.inference.scorer import Scorer
+from causal_models.nn.network import best_device
 from causal_models.training.distilling import sentences_to_teach
-from causal_models.training.examples import Example
-from causal_models.training.held_out import HeldOut, from_dev
 from causal_models.training.phases import Phase, Share
 from causal_models.training.recipes import DISTILLING, FINISHING, NETWORKS
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from causal_models.links import Link
-from causal_models.scores import (
+from causal_models.data.examples import Example
+from causal_models.inference.scores import (
     ATTRIBUTE_COLUMNS,
     ATTRIBUTE_WIDTH,
     ATTRIBUTES,
@@ -20,9 +20,9 @@ from causal_models.scores import (
     QuantifiedScores,
     StatedScores,
 )
-from causal_models.segmenting import words
+from causal_models.inference.segmenting import words
+from causal_models.links import Link
 from causal_models.spans import Span
-from causal_models.training.examples import Example
 
 LIKELY = 0.1  # an anchor less likely than this teaches nothing about spans
 

@@ -7,21 +7,21 @@ from dataclasses import replace
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from causal_models.assembling import log_odds
+from causal_models.data.datasets import cnc_examples
+from causal_models.data.examples import Example
+from causal_models.data.fincausal import passage_examples
+from causal_models.data.stated import stated_dev
 from causal_models.evaluation.binary import MEASURES, f1, outcomes
 from causal_models.evaluation.count_blind import Answer
 from causal_models.evaluation.reports import dev_articles, fincausal_spans, pipeline_answers
+from causal_models.inference.assembling import log_odds
+from causal_models.inference.model import Model
+from causal_models.inference.rules import RULE_SETS
+from causal_models.inference.scores import SCHEMES, Floats, sigmoid
+from causal_models.inference.segmenting import sentences
+from causal_models.inference.shared_tasks import causal_scores
 from causal_models.manifest import Decisions
-from causal_models.model import Model
 from causal_models.relations import Kind
-from causal_models.rules import RULE_SETS
-from causal_models.scores import SCHEMES, Floats, sigmoid
-from causal_models.segmenting import sentences
-from causal_models.shared_tasks import causal_scores
-from causal_models.training.datasets import cnc_examples
-from causal_models.training.examples import Example
-from causal_models.training.fincausal import passage_examples
-from causal_models.training.stated import stated_dev
 
 _MOST_LOST_AT_GATE = 0.01  # on dev, which leaves room under the promised 3% on other text
 _LOOSEST_GATE = {"stated": 0.0, "quantified": 0.1}

@@ -7,7 +7,7 @@ import re
 import pytest
 from sqlalchemy import text
 
-from causal_etl.analysis import hooks
+from causal_etl.enrich import hooks
 from causal_etl.warehouse.bulk import copy_rows
 from causal_etl.warehouse.database import lock_writes
 

@@ -3,8 +3,8 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from causal_etl.analysis.company_files import read_company_file
 from causal_etl.cli.companies import companies
+from causal_etl.enrich.entities.company_files import read_company_file
 from causal_etl.errors import UserError
 
 LINKS = "SELECT ticker, cik, sic FROM causal.cause_effects ORDER BY cause"

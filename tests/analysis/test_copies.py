@@ -2,8 +2,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from causal_etl.analysis.copies import Article, are_copies, bands
-from causal_etl.analysis.repeats import Said, find_repeats
+from causal_etl.enrich.stories.copies import Article, are_copies, bands
+from causal_etl.enrich.stories.repeats import Said, find_repeats
 
 NOON = datetime(2024, 3, 5, 12, tzinfo=UTC)
 

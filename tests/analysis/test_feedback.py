@@ -2,8 +2,9 @@ from dataclasses import replace
 
 import pytest
 
-from causal_etl.analysis import feedback, hooks
+from causal_etl.analysis import feedback
 from causal_etl.analysis.labels import Label
+from causal_etl.enrich import hooks
 from causal_etl.errors import UserError
 from causal_models.spans import Span
 

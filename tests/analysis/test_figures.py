@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from causal_etl.analysis.figures import read_figures
+from causal_etl.enrich.figures import read_figures
 
 
 def plain(amount):

@@ -2,10 +2,10 @@ import re
 
 import pytest
 
-from causal_etl.analysis.companies import Company, CompanyList
 from causal_etl.analysis.labels import Label
-from causal_etl.analysis.linking import Linker, filer
-from causal_models.segmenting import sentences
+from causal_etl.enrich.entities.companies import Company, CompanyList
+from causal_etl.enrich.entities.linking import Linker, filer
+from causal_models.inference.segmenting import sentences
 from causal_models.spans import Span
 
 LISTED = CompanyList([

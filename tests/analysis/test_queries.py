@@ -6,8 +6,8 @@ from sqlalchemy import text
 
 import causal_models
 from causal_etl import settings
-from causal_etl.analysis.company_files import read_company_file
-from causal_etl.analysis.company_store import replace_list
+from causal_etl.enrich.entities.company_files import read_company_file
+from causal_etl.enrich.entities.company_store import replace_list
 from causal_etl.readers import read
 
 QUERIES = settings.bundled("sql") / "queries"

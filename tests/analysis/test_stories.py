@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from causal_etl.analysis import hooks
+from causal_etl.enrich import hooks
 
 STORIES = "SELECT count(DISTINCT story_id) FROM causal.story_members"
 

@@ -4,7 +4,7 @@ import pytest
 from sqlalchemy import text
 from sqlalchemy.exc import ProgrammingError
 
-from causal_etl.analysis import hooks
+from causal_etl.enrich import hooks
 
 OLD = "{Sales fell} because of [rain] and strikes."
 NEW = "{Sales fell} because of [rain and strikes]."

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from causal_etl.local import programs
+from causal_etl.airflow.local import programs
 
 ROOT = Path(__file__).resolve().parents[2]
 

@@ -15,10 +15,10 @@ from sqlalchemy import make_url, text
 
 import causal_models
 from causal_etl import settings
-from causal_etl.local import programs
-from causal_etl.local.ports import LOOPBACK, free_port
-from causal_etl.local.postgres import Postgres
-from causal_etl.local.processes import child
+from causal_etl.airflow.local import programs
+from causal_etl.airflow.local.ports import LOOPBACK, free_port
+from causal_etl.airflow.local.postgres import Postgres
+from causal_etl.airflow.local.processes import child
 from causal_etl.warehouse.database import connect
 
 PATIENCE_SECONDS = 900

@@ -6,10 +6,10 @@ import psycopg2
 import pytest
 from sqlalchemy import make_url
 
+from causal_etl.airflow.local import programs
+from causal_etl.airflow.local.ports import LOOPBACK, is_free
+from causal_etl.airflow.local.postgres import Postgres
 from causal_etl.errors import UserError
-from causal_etl.local import programs
-from causal_etl.local.ports import LOOPBACK, is_free
-from causal_etl.local.postgres import Postgres
 
 
 def execute(url, statement):

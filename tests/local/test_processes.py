@@ -5,7 +5,7 @@ import time
 
 import psutil
 
-from causal_etl.local import processes
+from causal_etl.airflow.local import processes
 
 
 def is_gone(pid):
@@ -32,7 +32,7 @@ def test_a_child_that_ignores_sigterm_is_killed_with_its_children(tmp_path, monk
 def test_a_child_does_not_outlive_a_parent_that_is_killed_outright(tmp_path):
     parent = """
 import os, pathlib, sys
-from causal_etl.local.processes import child
+from causal_etl.airflow.local.processes import child
 with child(["sleep", "600"], os.environ, pathlib.Path(sys.argv[1])) as process:
     print(process.pid, flush=True)
     os.kill(os.getpid(), 9)

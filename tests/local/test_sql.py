@@ -5,8 +5,8 @@ import sys
 import pytest
 from click.testing import CliRunner
 
+from causal_etl.airflow.local.ports import LOOPBACK, is_free
 from causal_etl.cli.main import cli
-from causal_etl.local.ports import LOOPBACK, is_free
 
 
 def sql(*arguments, **options):

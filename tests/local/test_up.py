@@ -8,7 +8,7 @@ import sys
 import httpx
 import psutil
 
-from causal_etl.local.ports import LOOPBACK, free_port
+from causal_etl.airflow.local.ports import LOOPBACK, free_port
 
 UP = [sys.executable, "-m", "causal_etl", "up", "--port"]
 

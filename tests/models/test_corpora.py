@@ -7,11 +7,11 @@ from threading import Thread
 import pytest
 
 from causal_models import ModelError
-from causal_models.training import corpora as downloads
-from causal_models.training.datasets import DATASETS, cnc_examples
-from causal_models.training.examples import fingerprint
-from causal_models.training.fincausal import passage_examples
-from causal_models.training.stated import read_labelled, stated_articles, stated_examples
+from causal_models.data import corpora as downloads
+from causal_models.data.datasets import DATASETS, cnc_examples
+from causal_models.data.examples import fingerprint
+from causal_models.data.fincausal import passage_examples
+from causal_models.data.stated import read_labelled, stated_articles, stated_examples
 
 
 @pytest.fixture

@@ -3,15 +3,15 @@ from itertools import combinations_with_replacement, product
 import numpy as np
 import pytest
 
-from causal_models.decoding import decode_quantified, decode_stated
+from causal_models.data.examples import Example
+from causal_models.inference.decoding import decode_quantified, decode_stated
+from causal_models.inference.scores import ATTRIBUTE_WIDTH, SLOTS, QuantifiedScores, StatedScores, logit
+from causal_models.inference.segmenting import words
+from causal_models.inference.viterbi import Role, best_pair
+from causal_models.inference.voting import vote_quantified, vote_stated
 from causal_models.links import Link
-from causal_models.scores import ATTRIBUTE_WIDTH, SLOTS, QuantifiedScores, StatedScores, logit
-from causal_models.segmenting import words
 from causal_models.spans import Span, overlap
-from causal_models.training.examples import Example
 from causal_models.training.targets import from_labels
-from causal_models.viterbi import Role, best_pair
-from causal_models.voting import vote_quantified, vote_stated
 
 TEXT = "Margin fell 2% due to freight costs, partly offset by prices."
 

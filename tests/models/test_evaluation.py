@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
+from causal_models.data.corpora import read_rows
 from causal_models.evaluation.binary import binary_report, calibration_error
 from causal_models.evaluation.count_blind import Answer, relation_report
 from causal_models.evaluation.official import SpanRow, span_report
 from causal_models.evaluation.reports import stated_sentences
 from causal_models.links import Link
 from causal_models.spans import Span
-from causal_models.training.corpora import read_rows
 
 
 def test_binary_scores_agree_with_scikit_learn():

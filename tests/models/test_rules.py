@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from causal_models.inference.rules import RULES, apply_rules
+from causal_models.inference.segmenting import words
 from causal_models.links import Link
-from causal_models.rules import RULES, apply_rules
-from causal_models.segmenting import words
 from causal_models.spans import Span
 
 TEXT = "Last week the mine flooded and the port shut. Output fell 9% in May as a result of the stoppage, it said."

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from causal_models.segmenting import MAX_SENTENCE_WORDS, sentences, words
+from causal_models.inference.segmenting import MAX_SENTENCE_WORDS, sentences, words
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from tokenizers import Tokenizer
 
 import causal_models
-from causal_models.encoding import MAX_TOKENS, encode
 from causal_models.folder import SHIPPED
+from causal_models.inference.encoding import MAX_TOKENS, encode
 
 CAUSAL = {
     "Sales fell because demand weakened.": ("demand weakened", "Sales fell"),
@@ -92,7 +92,7 @@ def test_fast_in_pytorch_agrees_with_its_onnx_graphs(fast):
     """This is the route to a GPU, and to retraining."""
     from dataclasses import replace
 
-    from causal_models.storage import open_vote
+    from causal_models.nn.storage import open_vote
 
     recovered = replace(fast, scorer=open_vote(fast.folder, threads=1))
     for ours, theirs in zip(fast.extract(CAUSAL), recovered.extract(CAUSAL), strict=True):

@@ -7,22 +7,22 @@ import torch
 
 import causal_models
 from causal_models.architecture import Architecture
+from causal_models.data.examples import Example
+from causal_models.inference.shared_tasks import counted_spans
 from causal_models.links import Link
-from causal_models.network import Network
-from causal_models.shared_tasks import counted_spans
+from causal_models.nn.network import Network
+from causal_models.nn.storage import save_networks
+from causal_models.nn.torch_scorer import TorchScorer
+from causal_models.papers.t5 import DiverseBeams, Writer, align
 from causal_models.spans import Span
-from causal_models.storage import save_networks
-from causal_models.torch_scorer import TorchScorer
 from causal_models.training import phases
 from causal_models.training.cookbook import DAVLETOV
 from causal_models.training.distilling import taught
-from causal_models.training.examples import Example
 from causal_models.training.loop import fit
 from causal_models.training.phases import Phase, Share
 from causal_models.training.recipes import NETWORKS
 from causal_models.training.runs import Run
 from causal_models.training.supcon import paired_batches, supcon_loss
-from causal_models.training.t5 import DiverseBeams, Writer, align
 from causal_models.training.targets import from_labels
 
 LINK = Link(Span(11, 17), Span(0, 7), Span(8, 10), {"role": "drives", "drivers": ["supply"]})
@@ -148,7 +148,7 @@ def test_diverse_beams_start_differently():
 
 
 def test_t5_learns_its_two_prompts(tiny_base, tmp_path, monkeypatch):
-    monkeypatch.setattr("causal_models.training.t5._LONGEST_ANSWER", 4)
+    monkeypatch.setattr("causal_models.papers.t5._LONGEST_ANSWER", 4)
     writer, example = Writer(tiny_base("t5")), Example(text="b x c", quantified=(Link(Span(0, 1), Span(4, 5)),))
     writer.train([example], epochs=150, rate=1e-2, batch_size=2, checkpoint=tmp_path / "t5")
     assert writer.links(example.text, 1) == list(example.quantified)

@@ -11,9 +11,9 @@ from types import SimpleNamespace
 import pytest
 
 from causal_etl import settings
+from causal_etl.airflow.local.dag_run import run_dag
+from causal_etl.airflow.local.warehouse import url_of
 from causal_etl.errors import UserError
-from causal_etl.local.dag_run import run_dag
-from causal_etl.local.warehouse import url_of
 from causal_etl.pipeline.audit import audit
 from tests.pipeline.harness import Pipeline, article, write
 
@@ -61,7 +61,7 @@ def test_every_dag_has_an_owner_retries_time_outs_and_a_runbook(dags):
 
 
 def test_parsing_the_tasks_imports_nothing_heavy():
-    script = "import sys, causal_etl.pipeline.tasks; print(*sys.modules)"
+    script = "import sys, causal_etl.airflow.tasks; print(*sys.modules)"
     imported = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert not {"great_expectations", "pandas", "torch", "onnxruntime", "boto3"} & set(imported)
 
@@ -92,7 +92,7 @@ def test_the_days_picked_are_the_days_run_in_any_time_zone(dags, offset_hours):
 
 
 def test_a_notifier_that_cannot_be_made_is_explained(monkeypatch):
-    from causal_etl.pipeline.alerts import notifiers
+    from causal_etl.airflow.alerts import notifiers
 
     monkeypatch.setenv("CAUSAL_ETL_NOTIFIER", "slack")
     with pytest.raises(UserError, match="CAUSAL_ETL_NOTIFIER must be JSON"):

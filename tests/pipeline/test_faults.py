@@ -15,16 +15,16 @@ from sqlalchemy.exc import DBAPIError
 
 import causal_models
 from causal_etl import readers
-from causal_etl.analysis import hooks
-from causal_etl.local.postgres import Postgres
+from causal_etl.airflow.local.postgres import Postgres
+from causal_etl.enrich import hooks
 from causal_etl.pipeline import inference, intake, load
 from causal_etl.pipeline.audit import audit
 from causal_etl.pipeline.errors import Hopeless
 from causal_etl.pipeline.inference import CLASSIFY, EXTRACT, run_stage
 from causal_etl.pipeline.ingest import ingest
 from causal_etl.pipeline.inputs import RUN_INPUT
+from causal_etl.pipeline.purge import ledger
 from causal_etl.pipeline.replay import replay
-from causal_etl.purge import ledger
 from causal_etl.sources import SourceError
 from causal_etl.warehouse import claims, models, quarantine, queue, runs
 from causal_etl.warehouse.database import connect, migrate

@@ -2,8 +2,8 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from causal_etl.documents import Document, Filing
-from causal_etl.validation.documents import check_documents
-from causal_etl.validation.relations import check_relations
+from causal_etl.pipeline.validation.documents import check_documents
+from causal_etl.pipeline.validation.relations import check_relations
 from tests.pipeline.harness import BecauseModel
 
 TEXT = "Sales fell because demand weakened."

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import text
 
-from causal_etl.registry import catalogue
+from causal_etl.models.registry import catalogue
 from causal_etl.warehouse import models
 from causal_models.architecture import Architecture
 from causal_models.folder import seal
@@ -18,7 +18,7 @@ def trained(tiny_base, tmp_path_factory):  # noqa: F811
     """A tiny network that has learnt the toy language, and wrongly that "as" gives no cause."""
     import torch
 
-    from causal_models.network import Network
+    from causal_models.nn.network import Network
     from causal_models.training.runs import Run
     from tests.retraining import toy
 
@@ -29,7 +29,7 @@ def trained(tiny_base, tmp_path_factory):  # noqa: F811
 
 @pytest.fixture(scope="session")
 def tiny_int8(trained, tmp_path_factory):
-    from causal_models.storage import save_networks
+    from causal_models.nn.storage import save_networks
 
     return save_networks(tmp_path_factory.mktemp("int8"), "fast", {"small": trained})
 
@@ -37,7 +37,7 @@ def tiny_int8(trained, tmp_path_factory):
 @pytest.fixture(scope="session")
 def ungated(trained):
     """The same network without its gate, which spares it the slow export to int8."""
-    from causal_models.network import Network
+    from causal_models.nn.network import Network
 
     network = Network.from_base(replace(trained.architecture, gate_layer=0))
     network.load_state_dict(trained.state_dict(), strict=False)
@@ -46,15 +46,15 @@ def ungated(trained):
 
 @pytest.fixture(scope="session")
 def tiny_fast(ungated, tmp_path_factory):
-    from causal_models.storage import save_networks
+    from causal_models.nn.storage import save_networks
 
     return save_networks(tmp_path_factory.mktemp("fast"), "fast", {"small": ungated})
 
 
 @pytest.fixture(scope="session")
 def tiny_ensemble(ungated, tmp_path_factory):
-    from causal_models.network import Network
-    from causal_models.storage import save_networks
+    from causal_models.nn.network import Network
+    from causal_models.nn.storage import save_networks
 
     classifier = Network.from_base(replace(ungated.architecture, lora_rank=2, tagger=False))
     networks = {"classifier": classifier, "first": ungated, "second": ungated}

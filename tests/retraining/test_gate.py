@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 import causal_models
+from causal_etl.models.registry import catalogue, folders
+from causal_etl.models.retraining import evaluating, planning, promotion
+from causal_etl.models.retraining.planning import NothingNew
+from causal_etl.models.retraining.training import Trainer
 from causal_etl.pipeline.errors import Hopeless
-from causal_etl.registry import catalogue, folders
-from causal_etl.retraining import deciding, evaluating, planning
-from causal_etl.retraining.planning import NothingNew
-from causal_etl.retraining.training import Trainer
 from causal_models.training.comparing import compare
 from tests.retraining import toy
 
@@ -34,8 +34,8 @@ def taught(desk, tiny_fast):
 def test_a_ruined_candidate_is_rejected(taught, tiny_fast):
     taught.label(toy.sentences(toy.SEEN, "on"), [])  # says that no sentence has a cause
     phase = replace(toy.ON_CPU.fast["tag"], mix={toy.USERS: toy.ALL})
-    job = deciding.decide(taught.engine, evaluated(taught, replace(toy.ON_CPU, fast={"tag": phase})))
-    stated = next(row for row in deciding.report_rows(job) if row["measure"] == "stated")
+    job = promotion.decide(taught.engine, evaluated(taught, replace(toy.ON_CPU, fast={"tag": phase})))
+    stated = next(row for row in promotion.report_rows(job) if row["measure"] == "stated")
     assert (job.outcome, stated["candidate"], stated["passed"]) == ("rejected", 0, False)
     assert stated["change_interval"][1] < 0
     assert taught.active().version == tiny_fast.version
@@ -43,7 +43,7 @@ def test_a_ruined_candidate_is_rejected(taught, tiny_fast):
 
 def test_a_promotion_happens_once_and_a_rollback_sticks(taught, tiny_fast, home):
     retraining_id = evaluated(taught)
-    assert deciding.decide(taught.engine, retraining_id).outcome == "promoted"
+    assert promotion.decide(taught.engine, retraining_id).outcome == "promoted"
     texts = toy.sentences(toy.UNSEEN, "as")
     parent, child = causal_models.load(tiny_fast.path), causal_models.load(taught.active().location)
     assert not any(parent.links("stated", texts).values())
@@ -55,7 +55,7 @@ def test_a_promotion_happens_once_and_a_rollback_sticks(taught, tiny_fast, home)
 
     with taught.engine.begin() as connection:
         catalogue.roll_back(connection)
-    deciding.decide(taught.engine, retraining_id)
+    promotion.decide(taught.engine, retraining_id)
     with pytest.raises(NothingNew):
         evaluated(taught)
     assert taught.active().version == tiny_fast.version
@@ -66,7 +66,7 @@ def test_correcting_only_attributes_moves_no_span(desk, tiny_fast):
     desk.label(toy.sentences(toy.SEEN, "on"), [toy.RELATION | {"drivers": ["supply"]}])
     desk.label(toy.sentences(toy.SEEN, "in"), [], name="plain.jsonl")
     phase = replace(toy.ON_CPU.fast["tag"], mix={toy.USERS: toy.ALL}, batch_size=1, epochs=8)
-    job = deciding.decide(desk.engine, evaluated(desk, replace(toy.ON_CPU, fast={"tag": phase}, tolerance=100)))
+    job = promotion.decide(desk.engine, evaluated(desk, replace(toy.ON_CPU, fast={"tag": phase}, tolerance=100)))
     assert job.outcome == "promoted"
     texts = toy.sentences(toy.UNSEEN, "on")
     before, after = (
@@ -80,19 +80,19 @@ def test_correcting_only_attributes_moves_no_span(desk, tiny_fast):
 def test_a_candidate_whose_parent_was_replaced_is_not_promoted(taught, stand_in):
     retraining_id, newcomer = evaluated(taught), stand_in("newcomer")
     taught.promote(newcomer)
-    assert deciding.decide(taught.engine, retraining_id).outcome == "superseded"
+    assert promotion.decide(taught.engine, retraining_id).outcome == "superseded"
     assert taught.active().version == newcomer.version
 
 
 def test_with_no_gpu_the_ensemble_stays_active(taught, tiny_ensemble):
     taught.promote(tiny_ensemble)
-    assert deciding.decide(taught.engine, evaluated(taught)).outcome == "registered"
+    assert promotion.decide(taught.engine, evaluated(taught)).outcome == "registered"
     assert taught.active().version == tiny_ensemble.version
 
 
 def test_with_a_gpu_the_ensemble_is_retrained_and_fast_is_distilled(taught, tiny_ensemble, tiny_fast):
     taught.promote(tiny_ensemble)
-    job = deciding.decide(taught.engine, evaluated(taught, toy.AS_ON_GPU, "classifier"))
+    job = promotion.decide(taught.engine, evaluated(taught, toy.AS_ON_GPU, "classifier"))
     assert [entry["parent"] for entry in job.report] == [tiny_ensemble.version, tiny_fast.version]
     assert taught.active().version == job.report[0]["candidate"]
     before, after = tiny_ensemble.manifest.files, causal_models.locate(taught.active().location).manifest.files
@@ -106,7 +106,7 @@ def test_missing_staging_is_an_error(taught):
     with pytest.raises(Hopeless, match="missing from staging"):
         trainer.train("fine_tune", "small")
     with pytest.raises(Hopeless, match="not been evaluated"):
-        deciding.decide(taught.engine, trainer.job.retraining_id)
+        promotion.decide(taught.engine, trainer.job.retraining_id)
 
 
 def tallies(**wrong):

@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from causal_etl.airflow.setup import promote_once
 from causal_etl.cli.main import cli
-from causal_etl.deployment.setup import promote_once
 from causal_etl.errors import UserError
-from causal_etl.registry import catalogue, store
+from causal_etl.models.registry import catalogue, store
 from causal_models import ModelError, locate
 from tests.pipeline.conftest import pipeline  # noqa: F401  (a fixture)
 from tests.pipeline.harness import article

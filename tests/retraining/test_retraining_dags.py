@@ -7,10 +7,10 @@ import pytest
 from click.testing import CliRunner
 
 import causal_models
+from causal_etl.airflow.local.dag_run import run_dag
 from causal_etl.cli.main import cli
-from causal_etl.local.dag_run import run_dag
-from causal_etl.registry import store
-from causal_models import scorer
+from causal_etl.models.registry import store
+from causal_models.inference import scorer
 from tests.retraining import toy
 
 ROOT = Path(__file__).parents[2]
@@ -73,7 +73,7 @@ def test_the_dags_start_paused_and_keep_to_their_own_pool(dag_id):
 def test_without_torch_it_says_what_to_install(monkeypatch):
     from airflow.sdk.exceptions import AirflowFailException
 
-    from causal_etl.retraining.tasks import snapshot_labels
+    from causal_etl.airflow.retraining_tasks import snapshot_labels
 
     monkeypatch.setattr(scorer, "has_torch", lambda: False)
     with pytest.raises(AirflowFailException, match="--extra torch"):

@@ -2,11 +2,12 @@ import json
 
 import pytest
 
-from causal_etl.analysis import feedback, hooks
+from causal_etl.analysis import feedback
 from causal_etl.analysis.labels import Label
+from causal_etl.enrich import hooks
+from causal_etl.models.retraining import jobs, planning, snapshots
+from causal_etl.models.retraining.planning import NothingNew
 from causal_etl.pipeline.errors import Hopeless
-from causal_etl.retraining import jobs, planning, snapshots
-from causal_etl.retraining.planning import NothingNew
 from causal_models import locate
 from causal_models.training.syllabus import STANDARD, USERS
 from tests.pipeline.conftest import pipeline  # noqa: F401  (a fixture)

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from itertools import product
 
+from causal_models.data.examples import Example
+from causal_models.data.held_out import HeldOut
 from causal_models.links import Link
 from causal_models.spans import Span
-from causal_models.training.examples import Example
-from causal_models.training.held_out import HeldOut
 from causal_models.training.phases import Phase, Share
 from causal_models.training.syllabus import USERS, Syllabus
 

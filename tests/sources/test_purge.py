@@ -8,11 +8,11 @@ from sqlalchemy import inspect, literal_column, select, table
 
 from causal_etl.analysis import feedback
 from causal_etl.cli.main import cli
+from causal_etl.pipeline.purge import ledger
+from causal_etl.pipeline.purge.blocklist import Blocklist
+from causal_etl.pipeline.purge.removal import purge
+from causal_etl.pipeline.purge.rules import Rule
 from causal_etl.pipeline.replay import replay
-from causal_etl.purge import ledger
-from causal_etl.purge.blocklist import Blocklist
-from causal_etl.purge.removal import purge
-from causal_etl.purge.rules import Rule
 from causal_etl.readers import ReadOptions
 from causal_etl.sources.feed import FeedSource
 from causal_etl.warehouse.database import open_session

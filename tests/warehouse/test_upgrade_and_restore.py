@@ -10,9 +10,9 @@ from alembic import command
 from sqlalchemy import inspect, text
 
 from causal_etl import settings
+from causal_etl.airflow.local.postgres import program
+from causal_etl.airflow.local.warehouse import url_of
 from causal_etl.analysis import feedback
-from causal_etl.local.postgres import program
-from causal_etl.local.warehouse import url_of
 from causal_etl.pipeline.replay import replay
 from causal_etl.readers import ReadOptions
 from causal_etl.warehouse.database import connect, migrate

@@ -10,10 +10,10 @@ from fastapi.responses import StreamingResponse
 from causal_etl.cli.output import csv_lines
 from causal_etl.explorer import charts, companies
 from causal_etl.explorer.context import StreamingWarehouse, Warehouse, Words
+from causal_etl.explorer.counts import tally
 from causal_etl.explorer.filters import LAST_PAGE, PAGE_SIZE, Filters
 from causal_etl.explorer.matching import Matches, page_of
 from causal_etl.explorer.rendering import SAFETY_HEADERS, render
-from causal_etl.explorer.tallies import tally
 
 router = APIRouter()
 

@@ -5,7 +5,7 @@ import shutil
 import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
-from causal_etl.analysis import hooks
+from causal_etl.enrich import hooks
 from causal_etl.warehouse.database import connect
 from tests.analysis.conftest import Warehouse
 

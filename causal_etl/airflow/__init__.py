@@ -1,0 +1,1 @@
+"""What knows of Airflow: tasks, connections, set-up, and the embedded services."""

@@ -1,0 +1,127 @@
+"""The stages as Airflow tasks. Each imports its stage only when it runs, so that parsing a DAG stays quick."""
+
+import logging
+from datetime import UTC, timedelta
+
+from airflow.sdk import Asset, get_current_context, task, task_group
+from airflow.sdk.exceptions import AirflowFailException, AirflowSkipException
+
+from causal_etl.airflow.alerts import notifiers
+from causal_etl.pipeline.names import GPU_POOL, GPU_QUEUE, RELATIONS_ASSET
+
+RELATIONS = Asset(RELATIONS_ASSET)
+
+log = logging.getLogger(__name__)
+
+
+@task
+def start(*, daily: bool) -> list[str]:
+    """Migrate the warehouse, open the run, and list its sources."""
+    from causal_etl.pipeline import inputs, worker
+    from causal_etl.warehouse import database, runs
+
+    dag_run = get_current_context()["dag_run"]
+    # Not the data interval, which for a manual run is the day before the one picked.
+    moment = dag_run.logical_date or dag_run.run_after - timedelta(days=1)
+    day = moment.astimezone(UTC).date() if daily else None
+    sources = list(inputs.sources())
+    with worker.warehouse() as engine:
+        database.migrate(engine)
+        with engine.begin() as connection:
+            runs.start(connection, dag_run.dag_id, dag_run.run_id, day, sources)
+    return sources
+
+
+@task(map_index_template="{{ task.op_kwargs['source'] }}")
+def ingest(source: str) -> None:
+    """Fetch, keep, read, validate and load whatever one source has that is not yet taken."""
+    from causal_etl.pipeline import ingest, inputs, worker
+
+    with worker.current_run() as (engine, run):
+        ingest.ingest(engine, run, inputs.sources()[source], hourly=not run.day and not inputs.is_by_hand())
+
+
+@task(trigger_rule="all_done", on_failure_callback=notifiers())
+def freshness() -> None:
+    """Fail, once for each silence, when a source has given nothing new for longer than its limit."""
+    from causal_etl.pipeline import freshness, inputs, worker
+
+    with worker.warehouse() as engine, engine.begin() as connection:
+        alerts = freshness.newly_quiet(connection, inputs.sources().values())
+    if alerts:
+        raise AirflowFailException(" ".join(alerts))
+
+
+@task(trigger_rule="all_done")
+def plan() -> list[int]:
+    """Pin the active model, and split the pending documents into batches."""
+    from causal_etl.pipeline import inputs, worker
+    from causal_etl.warehouse import queue
+
+    with worker.model_stage() as (engine, run), engine.begin() as connection:
+        return queue.plan(connection, run, hourly=not run.day and not inputs.is_by_hand())
+
+
+@task(queue=GPU_QUEUE, pool=GPU_POOL)
+def classify(batch: int) -> int:
+    """Find the sentences that may hold a cause."""
+    from causal_etl.pipeline import inference, worker
+
+    with worker.model_stage() as (engine, run):
+        inference.run_stage(engine, run, batch, inference.CLASSIFY)
+    return batch
+
+
+@task(queue=GPU_QUEUE, pool=GPU_POOL)
+def extract(batch: int) -> None:
+    """Find the causes and effects in those sentences."""
+    from causal_etl.pipeline import inference, worker
+
+    with worker.model_stage() as (engine, run):
+        inference.run_stage(engine, run, batch, inference.EXTRACT)
+
+
+@task_group(prefix_group_id=False)
+def models(batch: int) -> None:
+    """A mapped group, so that each batch's extraction waits only for its own classification."""
+    extract(classify(batch))  # type: ignore[arg-type]  # Airflow swaps in the task's result
+
+
+@task(trigger_rule="all_done")
+def load() -> None:
+    """Validate the staged relations, and publish them."""
+    from causal_etl.pipeline import load, worker
+
+    with worker.model_stage() as (engine, run):
+        load.load(engine, run)
+
+
+@task(trigger_rule="all_done", outlets=[RELATIONS])
+def announce() -> None:
+    """Emit an asset event, if relations landed."""
+    from causal_etl.pipeline import worker
+    from causal_etl.warehouse import runs
+
+    with worker.current_run() as (engine, run), engine.connect() as connection:
+        summary = runs.summary(connection, run)
+    if not summary.relations:
+        raise AirflowSkipException("No relations landed.")
+    get_current_context()["outlet_events"][RELATIONS].extra = {
+        "run_id": run.run_id,
+        "day": run.day.isoformat() if run.day else None,
+        "relations": summary.relations,
+        "model_version": summary.model_version,
+    }
+
+
+@task(trigger_rule="all_done", on_failure_callback=notifiers())
+def audit(sources: list[str] | None) -> None:
+    """Write the Data Docs' index, delete old ones, and fail the run if any part of it is undone."""
+    from causal_etl.pipeline import audit, worker
+    from causal_etl.warehouse import runs
+
+    if sources is None:  # a cleared run would otherwise be judged by the row that its last attempt left
+        raise AirflowFailException(worker.NOT_STARTED)
+    with worker.current_run() as (engine, run):
+        summary = audit.audit(engine, run)
+    log.info("%s\nData Docs: %s", runs.describe(summary), summary.data_docs)

@@ -1,1 +1,0 @@
-"""Setting up an Airflow deployment for the DAGs, and checking one."""

@@ -1,0 +1,1 @@
+"""The companies and other things that a span names."""

@@ -1,0 +1,1 @@
+"""Copies and updates of one article, grouped as one story."""
