@@ -93,7 +93,7 @@ def test_too_many_statements_to_count_are_charted_from_driver_trends_or_else_wit
         return page.xpath("//*[@id='heat']//a/@title"), " ".join(page.xpath("string(//p)").split())
 
     exact, _ = heat(since="2023-01-01")
-    monkeypatch.setattr(tallies, "MOST_STATEMENTS", 1)
+    monkeypatch.setattr(counts, "MOST_STATEMENTS", 1)
     weekly, note = heat(since="2023-01-01")
     assert weekly == exact
     assert "whole weeks, from 26 Dec 2022 to 10 Mar 2024" in note
