@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from causal_etl.explorer import counts
 from causal_etl.explorer.filters import Filters
 from causal_etl.explorer.routes import search
 from causal_etl.explorer.routes.operations import router as operations
