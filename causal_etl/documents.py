@@ -57,3 +57,11 @@ class Rejected:
     excerpt: str = ""
     publisher: str | None = None  # with `url`, lets a purge find the record
     url: str | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Unread:
+    """A field or a part of a file that seems to matter, and that no document holds. The records themselves load."""
+
+    field: str  # its name in the file: "analyst_note", "sheet Drafts"
+    detail: str  # a sentence that names it, and says how to have it read

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from causal_etl.cli.output import printable, write_jsonl
-from causal_etl.documents import Document
+from causal_etl.documents import Document, Unread
 from causal_etl.errors import UserError
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ def documents_in(paths: Iterable[Path], options: "ReadOptions") -> Iterator[Docu
     unread = []
     for path in _files(paths):
         any_read = any_rejected = False
-        for item in readers.read(path, options=options):
+        for item in readers.read(path, options=options, on_unread=partial(_say_unread, path)):
             if isinstance(item, Document):
                 any_read = True
                 yield item
@@ -67,6 +67,10 @@ def documents_in(paths: Iterable[Path], options: "ReadOptions") -> Iterator[Docu
     if unread:
         others = f" and {len(unread) - 1} more" if len(unread) > 1 else ""
         raise UserError(f"Nothing could be read from {unread[0]}{others}.")
+
+
+def _say_unread(path: Path, unread: Unread) -> None:
+    click.echo(printable(f"{path}: unread: {unread.detail}"), err=True)
 
 
 def _files(paths: Iterable[Path]) -> Iterator[Path]:

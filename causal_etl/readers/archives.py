@@ -16,7 +16,7 @@ from typing import IO
 
 from causal_etl.documents import Document, Rejected
 from causal_etl.readers import limits
-from causal_etl.readers.file import File
+from causal_etl.readers.file import InputFile
 from causal_etl.readers.limits import Unreadable
 
 Stream = IO[bytes] | BufferedIOBase
@@ -30,13 +30,13 @@ _DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.Tar
 _HIDDEN = re.compile(r"(^|/)(\.(?!\.?/)|__MACOSX)")  # not "./" or "../"
 
 
-def is_archive(file: File, magic: bytes) -> bool:
+def is_archive(file: InputFile, magic: bytes) -> bool:
     if magic.startswith(b"PK\x03\x04"):
         return not _is_office_file(file)
     return magic[:3] in _COMPRESSED or magic[257:262] == b"ustar"
 
 
-def check_unpacked(size: int, file: File) -> None:
+def check_unpacked(size: int, file: InputFile) -> None:
     limits.check_size(size, limits.FILE_BYTES, "an unpacked file")
     if size > max(limits.TEXT_BYTES, file.size * limits.UNPACK_RATIO):
         raise Unreadable(
@@ -45,7 +45,7 @@ def check_unpacked(size: int, file: File) -> None:
 
 
 def read(
-    file: File, magic: bytes, read_member: Callable[[File], Iterator[Document | Rejected]]
+    file: InputFile, magic: bytes, read_member: Callable[[InputFile], Iterator[Document | Rejected]]
 ) -> Iterator[Document | Rejected]:
     several = magic[:3] not in _COMPRESSED
     for member in _unpacked(file, magic):
@@ -57,7 +57,7 @@ def read(
             yield item
 
 
-def _unpacked(file: File, magic: bytes) -> Iterator[File]:
+def _unpacked(file: InputFile, magic: bytes) -> Iterator[InputFile]:
     size, any_member = 0, False
     try:
         for name, stream in _members(file, magic):
@@ -68,7 +68,7 @@ def _unpacked(file: File, magic: bytes) -> Iterator[File]:
                     copy.write(block)
                 copy.flush()
                 any_member = True
-                yield File(Path(copy.name), name, file.options)
+                yield file.member(Path(copy.name), name)
     except (*_DAMAGE, OSError) as error:
         if getattr(error, "errno", None):  # a full disk is no fault of the file
             raise
@@ -77,7 +77,7 @@ def _unpacked(file: File, magic: bytes) -> Iterator[File]:
         raise Unreadable("empty", "The archive holds no files, or only hidden ones.")
 
 
-def _members(file: File, magic: bytes) -> Iterator[tuple[str, Stream]]:
+def _members(file: InputFile, magic: bytes) -> Iterator[tuple[str, Stream]]:
     if opener := _COMPRESSED.get(magic[:3]):
         yield re.sub(r"\.(gz|bz2|xz)$", "", file.name, flags=re.I), opener(file.path)
     elif magic.startswith(b"PK\x03\x04"):
@@ -95,7 +95,7 @@ def _members(file: File, magic: bytes) -> Iterator[tuple[str, Stream]]:
                     yield info.name, stream
 
 
-def _is_office_file(file: File) -> bool:
+def _is_office_file(file: InputFile) -> bool:
     try:
         with zipfile.ZipFile(file.path) as archive:
             return not {"[Content_Types].xml", "mimetype"}.isdisjoint(archive.namelist())

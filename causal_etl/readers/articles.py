@@ -6,10 +6,10 @@ from datetime import datetime
 
 from causal_etl.documents import Document
 from causal_etl.readers.dates import Moment
-from causal_etl.readers.language import require_english
 from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.publishers import host_of, publisher_of
 from causal_etl.readers.text import normalise, one_line
+from causal_etl.readers.text.language import require_english
 from causal_etl.tickers import US_EXCHANGE
 
 _TRACKING = re.compile(r"(utm_\w+|fbclid|gclid|mc_[ce]id|guccounter|guce_\w+|\.tsrc|ncid|cmpid|yptr)=|source=feed")

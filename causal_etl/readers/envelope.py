@@ -18,7 +18,7 @@ from pydantic import TypeAdapter, ValidationError
 from causal_etl.documents import Document, Rejected
 from causal_etl.readers import formats
 from causal_etl.readers.articles import article
-from causal_etl.readers.file import File
+from causal_etl.readers.file import InputFile
 from causal_etl.readers.limits import Unreadable
 
 _RECORD: TypeAdapter[Document | Rejected] = TypeAdapter(Document | Rejected)
@@ -36,7 +36,7 @@ def extend_envelope(target: Path, records: Iterable[Document | Rejected], page: 
             stream.write(b"\n" + page.read_bytes())
 
 
-def read(file: File) -> Iterator[Document | Rejected]:
+def read(file: InputFile) -> Iterator[Document | Rejected]:
     with file.path.open("rb") as stream:
         stream.readline()
         for line in takewhile(bytes.strip, stream):
@@ -50,7 +50,7 @@ def read(file: File) -> Iterator[Document | Rejected]:
             yield record
 
 
-def _with_page(entry: Document, stream: BinaryIO, file: File) -> Document:
+def _with_page(entry: Document, stream: BinaryIO, file: InputFile) -> Document:
     """The entry with its page's text, unless the page is a paywall, a consent form or unreadable."""
     with NamedTemporaryFile() as copy:
         shutil.copyfileobj(stream, copy)

@@ -1,25 +1,40 @@
 """A file on its way to a reader: its bytes, its text and the name it came with."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import TextIO
 
 from charset_normalizer import from_bytes
 
+from causal_etl.documents import Unread
 from causal_etl.readers import limits
 from causal_etl.readers.options import ReadOptions
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]  # what English is saved in
+_MOST_REPORTS = 20
 _NOT_ASCII = bytes(range(128, 256))
 
 
 @dataclass(frozen=True)
-class File:
+class InputFile:
     path: Path
     name: str  # the original file name or URL
     options: ReadOptions
+    charset: str | None = None  # as an HTTP reply or a mail's header declared it
+    on_unread: Callable[[Unread], object] | None = None
+    _reported: set[str] = field(default_factory=set, repr=False)
+
+    def report_unread(self, name: str, detail: str) -> None:
+        """Says that a field or a part was left out. Only the first report of each is passed on."""
+        if self.on_unread and name not in self._reported and len(self._reported) < _MOST_REPORTS:
+            self._reported.add(name)
+            self.on_unread(Unread(field=limits.storable(name, 100), detail=limits.storable(detail, 500)))
+
+    def member(self, path: Path, name: str, charset: str | None = None) -> "InputFile":
+        """A file that was inside this one."""
+        return replace(self, path=path, name=name, charset=charset)
 
     @property
     def url(self) -> str | None:
@@ -57,7 +72,7 @@ class File:
     @cached_property
     def _encoding(self) -> str:
         match = from_bytes(self._sample(), cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False).best()
-        name = self.options.encoding or (match.encoding if match else "utf_8")
+        name = self.options.encoding or self.charset or (match.encoding if match else "utf_8")
         return "utf_8_sig" if name == "utf_8" else name
 
     def _sample(self) -> bytes:

@@ -1,24 +1,40 @@
 """Tells a file's format from its content and hands it to that format's reader."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from importlib import import_module
 from pathlib import Path
 
-from causal_etl.documents import Document, Rejected
+from causal_etl.documents import Document, Rejected, Unread
 from causal_etl.readers import archives, limits
-from causal_etl.readers.columns import find_delimiter
-from causal_etl.readers.file import File
+from causal_etl.readers.file import InputFile
 from causal_etl.readers.filings.cover import looks_like_filing
 from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.options import ReadOptions
+from causal_etl.readers.tables.columns import find_delimiter
 
 ENVELOPE_MAGIC = b"causal-etl envelope\n"
 
+# Each table names the module, under `readers`, whose `read` takes the file. The first match wins.
+_BY_BYTES = {
+    re.escape(ENVELOPE_MAGIC): "envelope",
+    rb"(.*[\r\n])?\W*%PDF-\d": "pdf.reader",
+    rb"PAR1": "tables.parquet",
+    rb"PK\x03\x04": "tables.workbook",
+}
+_BY_OPENING = {
+    r'\A(\{\s*["}]|\[\s*[\[{\]"])': "tables.json_records",
+    r"(?m)^<(SEC-DOCUMENT|SEC-HEADER|IMS-DOCUMENT|SUBMISSION)>|\A<DOCUMENT>\s*<TYPE>": "filings.submission",
+}
+_BY_ROOT = {
+    "rss": "wires.feeds",
+    "rdf:rdf": "wires.feeds",
+    "feed": "wires.feeds",
+    "atom:feed": "wires.feeds",
+}
+
 _DEFAULTS = ReadOptions()
-_SUBMISSION = re.compile(r"^<(SEC-DOCUMENT|SEC-HEADER|IMS-DOCUMENT|SUBMISSION)>|\A<DOCUMENT>\s*<TYPE>", re.M)
 _FIRST_TAG = re.compile(r"(?:\s+|<\?.*?\?>|<!--.*?-->|<!doctype(?:[^>\[]|\[.*?\])*+>)*+<([\w:]+)[\s/>]", re.S | re.I)
-_JSON = re.compile(r'\{\s*["}]|\[\s*[\[{\]"]')
 _HTML_TAG = re.compile(r"<(html|head|body|p|div|br|h1|article|table|pre)[\s/>]", re.I)
 _ERROR_PAGE = re.compile(
     r"<title>\s*(SEC\.gov \| (?:Request Rate|Your Request|File Unavailable)[^<]*|Access Denied|Just a moment\.*"
@@ -32,19 +48,30 @@ _SAVE_AS = {
 }
 
 
-def read(path: Path, *, name: str | None = None, options: ReadOptions = _DEFAULTS) -> Iterator[Document | Rejected]:
-    """Every record in a file, in order. `name` is the file's original name or URL. Bad content never raises."""
-    return _read(File(path, name or path.name, options), depth=0)
+def read(
+    path: Path,
+    *,
+    name: str | None = None,
+    options: ReadOptions = _DEFAULTS,
+    charset: str | None = None,
+    on_unread: Callable[[Unread], object] | None = None,
+) -> Iterator[Document | Rejected]:
+    """Every record in a file, in order. Bad content never raises.
+
+    `name` is the file's original name or URL, and `charset` the encoding that its HTTP reply declared. `on_unread` is
+    told, once each, of the fields and parts that seem to matter and were left out.
+    """
+    return _read(InputFile(path, name or path.name, options, charset, on_unread), depth=0)
 
 
 def is_feed(path: Path) -> bool:
     try:
-        return _text_format(File(path, path.name, _DEFAULTS)) == "feeds"
+        return _text_format(InputFile(path, path.name, _DEFAULTS)) == "wires.feeds"
     except Unreadable:
         return False
 
 
-def _read(file: File, depth: int) -> Iterator[Document | Rejected]:
+def _read(file: InputFile, depth: int) -> Iterator[Document | Rejected]:
     with file.path.open("rb") as stream:
         magic = stream.read(1024)
     try:
@@ -64,37 +91,31 @@ def _read(file: File, depth: int) -> Iterator[Document | Rejected]:
         yield Unreadable("reader_error", f"The file could not be parsed: {error!r}").at("file")
 
 
-def _format(file: File, magic: bytes) -> str:
-    if magic.startswith(ENVELOPE_MAGIC):
-        return "envelope"
-    if re.search(rb"(?:\A|[\r\n])\W*%PDF-\d", magic):
-        return "pdf"
-    if magic.startswith(b"PAR1"):
-        return "parquet"
-    if magic.startswith(b"PK\x03\x04"):
-        return "workbook"
+def _format(file: InputFile, magic: bytes) -> str:
+    for signature, reader in _BY_BYTES.items():
+        if re.match(signature, magic, re.S):
+            return reader
     for signature, advice in _SAVE_AS.items():
         if magic.startswith(signature):
             raise Unreadable("unsupported_format", f"The file is {advice}.")
     return _text_format(file)
 
 
-def _text_format(file: File) -> str:
+def _text_format(file: InputFile) -> str:
     head = file.head.lstrip("\ufeff \t\n")
     if not head:
         raise Unreadable("empty", "The file is empty.")
     if len(re.findall(r"[\x00-\x08\x0e-\x1a\ufffd]", head)) > 10 + len(head) / 20:
         raise Unreadable("unsupported_format", "The file is in no known format. If it is text, set `encoding`.")
-    if _JSON.match(head):
-        return "json_records"
-    if _SUBMISSION.search(head[:2000]):
-        return "filings.submission"
+    for opening, reader in _BY_OPENING.items():
+        if re.search(opening, head[:4000]):
+            return reader
     if tag := _FIRST_TAG.match(head):
         return _markup_format(file, tag[1].lower())
     if file.suffix in (".json", ".jsonl", ".ndjson"):
-        return "json_records"
+        return "tables.json_records"
     if file.suffix in (".csv", ".tsv", ".tab", ".psv") or find_delimiter(head, file.options, least=2):
-        return "delimited"
+        return "tables.delimited"
     if file.suffix in (".htm", ".html") and _HTML_TAG.search(head):
         return _markup_format(file, "html")
     if file.suffix in (".pdf", ".xlsx", ".parquet"):
@@ -102,9 +123,9 @@ def _text_format(file: File) -> str:
     return "filings.standalone" if "<PAGE>" in head or looks_like_filing(head) else "plain"
 
 
-def _markup_format(file: File, root: str) -> str:
-    if root in ("rss", "rdf:rdf", "feed", "atom:feed"):
-        return "feeds"
+def _markup_format(file: InputFile, root: str) -> str:
+    if reader := _BY_ROOT.get(root):
+        return reader
     if root in ("urlset", "sitemapindex"):
         raise Unreadable("not_a_feed", "This is a sitemap, not an RSS or Atom feed. Use the site's feed address.")
     if root not in ("html", "span", "font", "b") and not _HTML_TAG.search(file.head):
@@ -113,7 +134,7 @@ def _markup_format(file: File, root: str) -> str:
         raise Unreadable("error_page", f"This is a server's error page, not a document: {refusal[1].strip()}")
     if "<ix:" in file.head or "/Archives/edgar/" in file.name:
         return "filings.standalone"
-    return "filings.standalone" if looks_like_filing(_without_tags(file.head)) else "pages"
+    return "filings.standalone" if looks_like_filing(_without_tags(file.head)) else "pages.page"
 
 
 def _without_tags(html: str) -> str:

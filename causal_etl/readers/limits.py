@@ -28,8 +28,8 @@ class Unreadable(Exception):
         return Rejected(
             position=position,
             reason=self.reason,
-            detail=_storable(str(self), 1000),
-            excerpt=_storable(excerpt, 300),
+            detail=storable(str(self), 1000),
+            excerpt=storable(excerpt, 300),
             publisher=self.publisher,
             url=self.url,
         )
@@ -40,6 +40,6 @@ def check_size(size: int, limit: int, what: str) -> None:
         raise Unreadable("too_large", f"The limit for {what} is {limit // MB:,} MB, and this is larger. Split it.")
 
 
-def _storable(text: str, length: int) -> str:
+def storable(text: str, length: int) -> str:
     """Bad input gets quoted, and PostgreSQL stores neither a NUL nor half a surrogate pair."""
     return "".join(character if character.isprintable() else " " for character in text[:length]).strip()

@@ -133,5 +133,5 @@ def test_json_lines_loads_no_other_format_s_library(tmp_path):
         "import sys, pathlib, causal_etl.readers as r; list(r.read(pathlib.Path(sys.argv[1]))); print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", script, tmp_path / "a.jsonl"], text=True).split()
-    assert "causal_etl.readers.json_records" in loaded
+    assert "causal_etl.readers.tables.json_records" in loaded
     assert not {"trafilatura", "feedparser", "pypdfium2", "pyarrow", "openpyxl", "lxml", "numpy"} & set(loaded)

@@ -9,7 +9,7 @@ import pyarrow
 import pyarrow.parquet
 import pytest
 
-from causal_etl.readers import json_records
+from causal_etl.readers.tables import json_records
 
 HEADER = ["id", "title", "published_at", "body"]
 ROWS = [

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from causal_etl.documents import Filing
-from causal_etl.readers.datelines import DATE, day_of
+from causal_etl.readers.dates.datelines import DATE, day_of
 from causal_etl.readers.text import one_line
 
 COVER = re.compile(r"securities\s+and\s+exchange\s+commission,?\s+washington,?\s+d\.?\s?c\b", re.I)

@@ -8,16 +8,16 @@ from itertools import chain, islice
 from causal_etl.documents import Document, Filing
 from causal_etl.readers import limits
 from causal_etl.readers.articles import tickers_in, url_identity, web_address
-from causal_etl.readers.datelines import day_of, printed_date
 from causal_etl.readers.dates import Moment
-from causal_etl.readers.file import File
+from causal_etl.readers.dates.datelines import day_of, printed_date
+from causal_etl.readers.file import InputFile
 from causal_etl.readers.filings.cover import read_cover
 from causal_etl.readers.filings.sections import EARNINGS, sections_of
-from causal_etl.readers.language import require_english
 from causal_etl.readers.limits import Unreadable
-from causal_etl.readers.markup import paragraphs_of
-from causal_etl.readers.paragraphs import Paragraph, continuous
-from causal_etl.readers.typewritten import paragraphs_in
+from causal_etl.readers.text.language import require_english
+from causal_etl.readers.text.markup import paragraphs_of
+from causal_etl.readers.text.paragraphs import Paragraph, continuous
+from causal_etl.readers.text.typewritten import paragraphs_in
 
 _HTML = re.compile(r"<(html|body|p|div|font|span|pre|tr|h\d)[\s>]", re.I)
 _EXHIBIT = re.compile(r"^exhibit (\d\d?(\.\d+)?)$", re.I | re.M)
@@ -46,7 +46,7 @@ def read_part(chunks: Iterable[str]) -> tuple[list[Paragraph], dict[str, str]]:
 
 
 def part_document(
-    file: File,
+    file: InputFile,
     paragraphs: Sequence[Paragraph],
     facts: Mapping[str, str],
     header: Header,

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from causal_etl.documents import Section
-from causal_etl.readers.paragraphs import Paragraph
-from causal_etl.readers.unwrap import BULLET
+from causal_etl.readers.text.paragraphs import Paragraph
+from causal_etl.readers.text.unwrap import BULLET
 
 MDNA, RISKS, STATEMENTS, EARNINGS = "MD&A", "Risk factors", "Financial statements", "Earnings release"
 

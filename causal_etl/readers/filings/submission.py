@@ -7,7 +7,7 @@ from itertools import chain
 from causal_etl.documents import Document, Filing, Rejected
 from causal_etl.readers import limits
 from causal_etl.readers.dates import Dates
-from causal_etl.readers.file import File
+from causal_etl.readers.file import InputFile
 from causal_etl.readers.filings.parts import Header, part_document, read_part
 from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.options import ReadOptions
@@ -18,7 +18,7 @@ _ENCODED = re.compile(r"\s*(<PDF>|<XML>|begin \d{3} )")
 _NEW_YORK = Dates(ReadOptions(timezone="America/New_York"))
 
 
-def read(file: File) -> Iterator[Document | Rejected]:
+def read(file: InputFile) -> Iterator[Document | Rejected]:
     limits.check_size(file.size, limits.DOCUMENT_BYTES, "a filing")
     header = _header(file.head.partition("<DOCUMENT>")[0])
     any_prose = False

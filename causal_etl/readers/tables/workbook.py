@@ -12,15 +12,15 @@ import openpyxl
 
 from causal_etl.documents import Document, Rejected
 from causal_etl.readers.archives import check_unpacked
-from causal_etl.readers.file import File
+from causal_etl.readers.file import InputFile
 from causal_etl.readers.limits import Unreadable
-from causal_etl.readers.records import Record, documents
-from causal_etl.readers.tables import Row, records_of
+from causal_etl.readers.tables.records import Record, documents
+from causal_etl.readers.tables.rows import Row, records_of
 
 warnings.filterwarnings("ignore", module="openpyxl")  # about styles and extensions, which hold no text
 
 
-def read(file: File) -> Iterator[Document | Rejected]:
+def read(file: InputFile) -> Iterator[Document | Rejected]:
     with zipfile.ZipFile(file.path) as archive:
         if not any(name.startswith("xl/") for name in archive.namelist()):
             raise Unreadable("unsupported_format", "This office file is not xlsx. Save it as xlsx, CSV, PDF or text.")
@@ -28,7 +28,7 @@ def read(file: File) -> Iterator[Document | Rejected]:
     return documents(lambda: _records(file), file.options)
 
 
-def _records(file: File) -> Iterator[Record | Rejected]:
+def _records(file: InputFile) -> Iterator[Record | Rejected]:
     without_prose: list[Unreadable] = []
     try:
         with file.path.open("rb") as stream, closing(openpyxl.load_workbook(stream, True, data_only=True)) as book:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from causal_etl.readers import limits
-from causal_etl.readers.unwrap import BULLET, ENDS_SENTENCE, Joiner, runs_on, starts_small
+from causal_etl.readers.text.unwrap import BULLET, ENDS_SENTENCE, Joiner, runs_on, starts_small
 
 
 class Paragraph(NamedTuple):

@@ -13,7 +13,7 @@ from causal_etl.documents import Document, Rejected
 from causal_etl.readers import limits
 from causal_etl.readers.articles import article, url_identity, web_address
 from causal_etl.readers.dates import Dates
-from causal_etl.readers.file import File
+from causal_etl.readers.file import InputFile
 from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.publishers import host_of
 from causal_etl.readers.text import normalise, one_line
@@ -23,7 +23,7 @@ _EDGAR_ID = "urn:tag:sec.gov"
 _NEVER = datetime.min.replace(tzinfo=UTC)
 
 
-def read(file: File) -> Iterator[Document | Rejected]:
+def read(file: InputFile) -> Iterator[Document | Rejected]:
     limits.check_size(file.size, limits.TEXT_BYTES, "a feed")
     with file.open() as stream:
         xml = stream.read().strip()
@@ -52,7 +52,7 @@ def read(file: File) -> Iterator[Document | Rejected]:
         yield from (_displaced(other, kept) for other in versions if other.text != kept.text)
 
 
-def _document(entry: dict[str, Any], number: int, site: str | None, dates: Dates, file: File) -> Document:
+def _document(entry: dict[str, Any], number: int, site: str | None, dates: Dates, file: InputFile) -> Document:
     guid = one_line(entry.get("id", ""))
     link = entry.get("feedburner_origlink") or entry.get("link") or ""
     url = web_address(link)

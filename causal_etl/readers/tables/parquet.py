@@ -7,17 +7,17 @@ from pyarrow.parquet import ParquetFile
 
 from causal_etl.documents import Document, Rejected
 from causal_etl.readers import limits
-from causal_etl.readers.columns import has_text, match_columns, no_text_column, require_mapped
-from causal_etl.readers.file import File
+from causal_etl.readers.file import InputFile
 from causal_etl.readers.limits import Unreadable
-from causal_etl.readers.records import Record, documents, flatten
+from causal_etl.readers.tables.columns import has_text, match_columns, no_text_column, require_mapped
+from causal_etl.readers.tables.records import Record, documents, flatten
 
 
-def read(file: File) -> Iterator[Document | Rejected]:
+def read(file: InputFile) -> Iterator[Document | Rejected]:
     return documents(lambda: _records(file), file.options)
 
 
-def _records(file: File) -> Iterator[Record]:
+def _records(file: InputFile) -> Iterator[Record]:
     try:
         with ParquetFile(file.path, buffer_size=limits.MB, pre_buffer=False) as table:
             names = [*table.schema_arrow.names, *(column.path for column in table.schema)]

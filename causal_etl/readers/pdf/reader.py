@@ -1,4 +1,4 @@
-"""PDFs that have a text layer."""
+"""A PDF as one document: an article, or a filing if it has an SEC cover."""
 
 import re
 from collections.abc import Iterator
@@ -13,16 +13,16 @@ from pypdfium2 import raw
 from causal_etl.documents import Document, Rejected
 from causal_etl.readers import limits
 from causal_etl.readers.articles import article
-from causal_etl.readers.datelines import printed_date
-from causal_etl.readers.file import File
+from causal_etl.readers.dates.datelines import printed_date
+from causal_etl.readers.file import InputFile
 from causal_etl.readers.filings.cover import COVER, read_cover
 from causal_etl.readers.filings.parts import Header, part_document
 from causal_etl.readers.limits import Unreadable
-from causal_etl.readers.paragraphs import PAGE_BREAK, Paragraph, continuous
-from causal_etl.readers.pdf_layout import Line, headline, in_reading_order, paragraphs_from
-from causal_etl.readers.pdf_text import runs_of_text
+from causal_etl.readers.pdf.layout import Line, headline, in_reading_order, paragraphs_from
+from causal_etl.readers.pdf.runs import runs_of_text
 from causal_etl.readers.text import one_line
-from causal_etl.readers.unwrap import Joiner
+from causal_etl.readers.text.paragraphs import PAGE_BREAK, Paragraph, continuous
+from causal_etl.readers.text.unwrap import Joiner
 
 _PDFIUM = Lock()  # it is not thread-safe
 _NOT_A_TITLE = re.compile(r"untitled|^microsoft |\.(docx?|pdf|indd|html?|pptx?)$|^\S*$", re.I)
@@ -30,7 +30,7 @@ _COVER_WITHIN = 40_000  # an annual report puts a letter to shareholders first
 _STAMP_WORDS = 10  # a scanned page may still carry a typed header or page number
 
 
-def read(file: File) -> Iterator[Document | Rejected]:
+def read(file: InputFile) -> Iterator[Document | Rejected]:
     limits.check_size(file.size, limits.DOCUMENT_BYTES, "a PDF")
     with _PDFIUM:
         pages, scanned, declared_title = _pages(file)
@@ -47,7 +47,7 @@ def read(file: File) -> Iterator[Document | Rejected]:
         )
 
 
-def _document(file: File, pages: list[list[Line]], scanned: set[int], declared_title: str) -> Document:
+def _document(file: InputFile, pages: list[list[Line]], scanned: set[int], declared_title: str) -> Document:
     joiner = Joiner("\n".join(line.text for page in pages for line in page))
     paragraphs: list[Paragraph] = []
     # Stretch by stretch, or the halves of two sentences would be joined across the pages that cannot be read.
@@ -70,7 +70,7 @@ def _document(file: File, pages: list[list[Line]], scanned: set[int], declared_t
     )
 
 
-def _pages(file: File) -> tuple[list[list[Line]], set[int], str]:
+def _pages(file: InputFile) -> tuple[list[list[Line]], set[int], str]:
     """Each page's lines, the indexes of the scanned pages, and the title in the file's properties."""
     try:
         with closing(pypdfium2.PdfDocument(file.path)) as pdf:

@@ -10,12 +10,12 @@ from lxml.html import HtmlElement
 from causal_etl.documents import Document
 from causal_etl.readers import limits
 from causal_etl.readers.articles import article
-from causal_etl.readers.datelines import printed_date
-from causal_etl.readers.file import File
+from causal_etl.readers.dates.datelines import printed_date
+from causal_etl.readers.file import InputFile
 from causal_etl.readers.limits import Unreadable
-from causal_etl.readers.markup import text_of
-from causal_etl.readers.page_metadata import PageMetadata
+from causal_etl.readers.pages.metadata import PageMetadata
 from causal_etl.readers.text import one_line
+from causal_etl.readers.text.markup import text_of
 
 with warnings.catch_warnings(action="ignore"):  # about SOCKS proxies for a downloader that is never used
     import trafilatura
@@ -32,7 +32,7 @@ _SETTINGS = trafilatura.settings.use_config()
 _SETTINGS["DEFAULT"]["MIN_EXTRACTED_SIZE"] = "20"  # below this it takes the whole page instead, and news can be brief
 
 
-def read(file: File) -> Iterator[Document]:
+def read(file: InputFile) -> Iterator[Document]:
     limits.check_size(file.size, limits.PAGE_BYTES, "a web page")
     with file.open() as stream:
         html = stream.read()

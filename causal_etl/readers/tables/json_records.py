@@ -8,12 +8,12 @@ from typing import Any
 
 from causal_etl.documents import Document, Rejected
 from causal_etl.readers import limits
-from causal_etl.readers.columns import has_text, match_columns
-from causal_etl.readers.file import File
-from causal_etl.readers.json_stream import TOO_DEEP, no_array, outermost_arrays
+from causal_etl.readers.file import InputFile
 from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.options import ReadOptions
-from causal_etl.readers.records import Record, documents, flatten
+from causal_etl.readers.tables.columns import has_text, match_columns
+from causal_etl.readers.tables.json_stream import TOO_DEEP, no_array, outermost_arrays
+from causal_etl.readers.tables.records import Record, documents, flatten
 
 _PARSED_WHOLE = 16 * limits.MB  # larger JSON is streamed
 _ENVELOPE = re.compile(r"articles|results?|feed|data|items|news|docs|documents|records|rows|hits|stories|posts", re.I)
@@ -22,12 +22,12 @@ _DECODER = json.JSONDecoder(strict=False)
 _VALUE_START = re.compile(r"[^\s\ufeff,\x1a]")
 
 
-def read(file: File) -> Iterator[Document | Rejected]:
+def read(file: InputFile) -> Iterator[Document | Rejected]:
     records = _lines if _is_lines(file) else _whole if file.size <= _PARSED_WHOLE else _streamed
     return documents(lambda: records(file), file.options)
 
 
-def _is_lines(file: File) -> bool:
+def _is_lines(file: InputFile) -> bool:
     if file.head.lstrip().startswith("["):
         return False
     lines = [line.strip("\ufeff \t\n") for line in islice(file.lines(), 20) if line.strip()]
@@ -37,7 +37,7 @@ def _is_lines(file: File) -> bool:
     return whole > 0 if len(lines) > 1 else file.suffix in (".jsonl", ".ndjson")
 
 
-def _lines(file: File) -> Iterator[Record | Rejected]:
+def _lines(file: InputFile) -> Iterator[Record | Rejected]:
     for number, line in enumerate(file.lines(), start=1):
         try:
             limits.check_size(len(line), limits.TEXT_BYTES, "one record")
@@ -47,7 +47,7 @@ def _lines(file: File) -> Iterator[Record | Rejected]:
             yield error.at(f"line {number}", line)
 
 
-def _whole(file: File) -> Iterator[Record | Rejected]:
+def _whole(file: InputFile) -> Iterator[Record | Rejected]:
     with file.open() as stream:
         for value in _values(stream.read()):
             yield from _records(value, "", file.options)
@@ -66,7 +66,7 @@ def _values(text: str) -> Iterator[Any]:
         yield value
 
 
-def _streamed(file: File) -> Iterator[Record | Rejected]:
+def _streamed(file: InputFile) -> Iterator[Record | Rejected]:
     numbers = count(1)
     with file.open() as stream:
         for key, siblings, items in outermost_arrays(stream):

@@ -2,7 +2,7 @@
 
 import re
 
-from causal_etl.readers.dates import Dates, Moment
+from causal_etl.readers.dates.parsing import Dates, Moment
 from causal_etl.readers.options import ReadOptions
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
 from causal_etl.documents import Rejected
-from causal_etl.readers.columns import HEADER_ROWS, find_header, no_text_column, require_mapped
 from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.options import ReadOptions
-from causal_etl.readers.records import Record
+from causal_etl.readers.tables.columns import HEADER_ROWS, find_header, no_text_column, require_mapped
+from causal_etl.readers.tables.records import Record
 
 Row = tuple[str, Sequence[object]]  # its position and its cells
 

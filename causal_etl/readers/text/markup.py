@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from causal_etl.readers.paragraphs import PAGE_BREAK, Paragraph, is_sentence
-from causal_etl.readers.text import one_line
-from causal_etl.readers.typewritten import paragraphs_in
-from causal_etl.readers.unwrap import runs_on
+from causal_etl.readers.text.characters import one_line
+from causal_etl.readers.text.paragraphs import PAGE_BREAK, Paragraph, is_sentence
+from causal_etl.readers.text.typewritten import paragraphs_in
+from causal_etl.readers.text.unwrap import runs_on
 
 _BLOCK = re.compile(r"p|div|br|hr|li|[uod]l|d[dt]|h\d|pre|center|blockquote|section|article|caption|table|t[rdh]|body")
 _HIDDEN = {"script", "style", "title", "noscript", "template", "svg", "ix:header"}

@@ -7,7 +7,7 @@ from typing import Any
 
 from pypdfium2 import raw
 
-from causal_etl.readers.pdf_layout import Line
+from causal_etl.readers.pdf.layout import Line
 from causal_etl.readers.text import one_line
 
 _WORD = re.compile(r"[^\s\x00\x02\ufffe]+[\x02\ufffe]?")  # PDFium marks a hyphen at a line's end so, and runs on

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 from statistics import median
 
-from causal_etl.readers.paragraphs import PAGE_NUMBER, Paragraph
-from causal_etl.readers.typewritten import is_table_heading, is_table_row
-from causal_etl.readers.unwrap import BULLET, ENDS_SENTENCE, Joiner, runs_on, starts_small
+from causal_etl.readers.text.paragraphs import PAGE_NUMBER, Paragraph
+from causal_etl.readers.text.typewritten import is_table_heading, is_table_row
+from causal_etl.readers.text.unwrap import BULLET, ENDS_SENTENCE, Joiner, runs_on, starts_small
 
 
 @dataclass(slots=True)

@@ -13,10 +13,10 @@ from typing import Any, NamedTuple
 from causal_etl.documents import Document, Rejected
 from causal_etl.readers import limits
 from causal_etl.readers.articles import article, url_identity, web_address
-from causal_etl.readers.columns import Columns, has_text, match_columns, no_text_column, require_mapped
 from causal_etl.readers.dates import Dates
 from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.options import ReadOptions
+from causal_etl.readers.tables.columns import Columns, has_text, match_columns, no_text_column, require_mapped
 from causal_etl.readers.text import normalise, one_line
 
 _BLANKS = {"", "-", "--", "—", "n/a", "#n/a", "na", "nan", "nat", "none", "null", "nil", "\\n", "unknown", "[removed]"}

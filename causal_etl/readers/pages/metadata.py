@@ -8,8 +8,8 @@ from contextlib import suppress
 from lxml.html import HtmlElement
 
 from causal_etl.readers.articles import web_address
-from causal_etl.readers.datelines import DATE
 from causal_etl.readers.dates import Dates, Moment
+from causal_etl.readers.dates.datelines import DATE
 from causal_etl.readers.options import ReadOptions
 from causal_etl.readers.text import one_line
 

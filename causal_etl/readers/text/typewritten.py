@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from causal_etl.readers.paragraphs import PAGE_BREAK, Paragraph, is_sentence
-from causal_etl.readers.text import clean
-from causal_etl.readers.unwrap import unwrap
+from causal_etl.readers.text.characters import clean
+from causal_etl.readers.text.paragraphs import PAGE_BREAK, Paragraph, is_sentence
+from causal_etl.readers.text.unwrap import unwrap
 
 _FIGURE = r"[-–—$€£(+]*\d[\d,.]*[%)x]*|[-–—]+|[A-Z]-\d+|\*|N/?[AM]"
 _LAST_COLUMNS = re.compile(rf"(?:\S {{3}}|\. ?\. ?\. ?)[ $€£]*+(?:{_FIGURE})(?:[ $€£%)]++(?:{_FIGURE}))*+[ %)]*$")

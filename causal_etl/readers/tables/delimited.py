@@ -8,16 +8,16 @@ from typing import Any
 
 from causal_etl.documents import Document, Rejected
 from causal_etl.readers import limits
-from causal_etl.readers.columns import find_delimiter
-from causal_etl.readers.file import File
+from causal_etl.readers.file import InputFile
 from causal_etl.readers.limits import Unreadable
-from causal_etl.readers.records import documents
-from causal_etl.readers.tables import Row, records_of
+from causal_etl.readers.tables.columns import find_delimiter
+from causal_etl.readers.tables.records import documents
+from causal_etl.readers.tables.rows import Row, records_of
 
 csv.field_size_limit(limits.TEXT_BYTES)
 
 
-def read(file: File) -> Iterator[Document | Rejected]:
+def read(file: InputFile) -> Iterator[Document | Rejected]:
     delimiter = find_delimiter(file.head, file.options) or max(",\t;|", key=file.head.partition("\n")[0].count)
     dialect: dict[str, Any] = {"delimiter": delimiter, "skipinitialspace": True}
     if re.search(r'\\"\w', file.head) and not re.search(r'(?<!\\)""\w', file.head):  # as Spark and MySQL write quotes
@@ -25,7 +25,7 @@ def read(file: File) -> Iterator[Document | Rejected]:
     return documents(lambda: records_of(_rows(file, dialect), file.options), file.options)
 
 
-def _rows(file: File, dialect: dict[str, Any]) -> Iterator[Row | Rejected]:
+def _rows(file: InputFile, dialect: dict[str, Any]) -> Iterator[Row | Rejected]:
     """Each row. A quote that is never closed costs its own line, and not the rows that it would swallow."""
     source = enumerate(file.lines(), start=1)
     given_back: deque[tuple[int, str]] = deque()

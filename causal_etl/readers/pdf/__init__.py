@@ -1,0 +1,1 @@
+"""PDFs that have a text layer."""

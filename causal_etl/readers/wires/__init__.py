@@ -1,0 +1,1 @@
+"""What news services send: feeds and their other formats."""
