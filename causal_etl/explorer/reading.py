@@ -40,7 +40,7 @@ class Sentence:
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class OpenDocument:
     document: Row[Any]
     statements: Sequence[Row[Any]]
     sentences: list[Sentence]
@@ -61,12 +61,12 @@ class Reading:
         return paragraphs
 
 
-def open_document(connection: Connection, document_id: int) -> Reading | None:
+def open_document(connection: Connection, document_id: int) -> OpenDocument | None:
     if not (document := connection.execute(_DOCUMENT, {"id": document_id}).one_or_none()):
         return None
     statements = connection.execute(_STATEMENTS, {"id": document_id, "extraction": document.extraction_id}).all()
     reviewed = set(connection.scalars(_REVIEWED, {"id": document_id}))
-    reading, end = Reading(document, statements, []), 0
+    reading, end = OpenDocument(document, statements, []), 0
     for span in sentences(document.text):
         words = span.of(document.text)
         reading.sentences.append(Sentence(span, document.text[end : span.start], words, words in reviewed))

@@ -18,7 +18,7 @@ from causal_etl.pipeline.purge.blocklist import Blocklist
 from causal_etl.pipeline.seen_ids import SeenIds
 from causal_etl.pipeline.validation import data_docs
 from causal_etl.pipeline.validation.documents import check_documents
-from causal_etl.pipeline.validation.suites import Rule
+from causal_etl.pipeline.validation.suites import Check
 from causal_etl.warehouse import claims, files, quarantine
 from causal_etl.warehouse.database import lock_writes
 from causal_etl.warehouse.documents import Incoming, identify, load_documents
@@ -130,7 +130,7 @@ def _records(file: RawFile, path: Path) -> Iterator[Record]:
         yield Rejected(position="file", reason="reader_failed", detail=summary_of(error))
 
 
-def _rejected(document: Document, rule: Rule) -> Rejected:
+def _rejected(document: Document, rule: Check) -> Rejected:
     return Rejected(
         position=document.position,
         reason=rule.reason,

@@ -4,7 +4,7 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from sqlalchemy import Connection
 
 from causal_etl.explorer.context import Id, Warehouse
-from causal_etl.explorer.reading import Reading, open_document
+from causal_etl.explorer.reading import OpenDocument, open_document
 from causal_etl.explorer.rendering import render
 
 router = APIRouter(prefix="/documents/{document_id}")
@@ -34,7 +34,7 @@ def editor(request: Request, warehouse: Warehouse, document_id: Id, at: Id, stat
     return render(request, "editor.html", document=reading.document, passage=span, sentence=sentence, row=row)
 
 
-def _open(connection: Connection, document_id: int) -> Reading:
+def _open(connection: Connection, document_id: int) -> OpenDocument:
     if reading := open_document(connection, document_id):
         return reading
     raise HTTPException(404, f"There is no document {document_id}.")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 
-class Rule(NamedTuple):
+class Check(NamedTuple):
     """One expectation on one column, and how to describe a row that fails it."""
 
     reason: str
@@ -18,32 +18,32 @@ class Rule(NamedTuple):
 
 class Outcome(NamedTuple):
     checked: int
-    failures: dict[int, Rule]  # the first rule that each failing row broke, by the row's index
+    failures: dict[int, Check]  # the first rule that each failing row broke, by the row's index
     suite: Any
     result: Any
 
 
-def between(column: str, low: float | None, high: float | None, reason: str, detail: str) -> Rule:
-    return Rule(reason, detail, column, "ExpectColumnValuesToBeBetween", {"min_value": low, "max_value": high})
+def between(column: str, low: float | None, high: float | None, reason: str, detail: str) -> Check:
+    return Check(reason, detail, column, "ExpectColumnValuesToBeBetween", {"min_value": low, "max_value": high})
 
 
-def one_of(column: str, values: Sequence[object], reason: str, detail: str) -> Rule:
-    return Rule(reason, detail, column, "ExpectColumnValuesToBeInSet", {"value_set": list(values)})
+def one_of(column: str, values: Sequence[object], reason: str, detail: str) -> Check:
+    return Check(reason, detail, column, "ExpectColumnValuesToBeInSet", {"value_set": list(values)})
 
 
-def holds(column: str, reason: str, detail: str) -> Rule:
+def holds(column: str, reason: str, detail: str) -> Check:
     return one_of(column, [True], reason, detail)
 
 
-def present(column: str, reason: str, detail: str) -> Rule:
+def present(column: str, reason: str, detail: str) -> Check:
     """The other rules let nulls pass."""
-    return Rule(reason, detail, column, "ExpectColumnValuesToNotBeNull", {})
+    return Check(reason, detail, column, "ExpectColumnValuesToNotBeNull", {})
 
 
 @dataclass(frozen=True, slots=True)
 class Suite:
     name: str
-    rules: tuple[Rule, ...]
+    rules: tuple[Check, ...]
 
     def check(self, rows: Sequence[Mapping[str, Any]]) -> Outcome:
         """Rows hold measurements and never an article's text, which must not reach the Data Docs."""
@@ -69,7 +69,7 @@ class Suite:
         suite = gx.ExpectationSuite(name=self.name, expectations=expectations)
         result = batch.validate(suite, result_format="COMPLETE")  # no other format lists every failing row
 
-        failures: dict[int, Rule] = {}
+        failures: dict[int, Check] = {}
         by_rule = {each.expectation_config.meta["rule"]: each for each in result.results if each.expectation_config}
         for number, each in sorted(by_rule.items()):
             rule = self.rules[number]
