@@ -1,0 +1,33 @@
+"""Whether a cause's push is good or bad for the effect's subject."""
+
+from causal_etl.analysis.labels import Label
+from causal_etl.enrich.wording import word_lists
+from causal_etl.enrich.wording.phrases import named_phrases
+
+_LISTS = word_lists("polarity")
+_THINGS = named_phrases(_LISTS["things"])
+_SIGNALS = named_phrases(_LISTS["signals"])
+_OPPOSITE = {"good": "bad", "bad": "good"}
+_MIXED_METRICS = {"economy", "cash_debt", "volume", "tax", "other"}  # each holds good things and bad ones
+
+
+def read_polarity(label: Label, effect: str, signal: str, event: str | None) -> str | None:
+    if label.modality == "negated":
+        return None
+    polarity = _of_effect(label, effect, event)
+    if polarity is None:
+        return _SIGNALS.first(signal) if label.metric != "rates" else None
+    return _OPPOSITE[polarity] if label.role == "offsets" else polarity
+
+
+def _of_effect(label: Label, effect: str, event: str | None) -> str | None:
+    if event in _LISTS["events"]["bad"]:
+        return "bad"
+    if event in _LISTS["events"]["directed"]:
+        of_a_rise = "good"
+    else:
+        thing = _THINGS.first(effect) if label.metric in _MIXED_METRICS else None
+        of_a_rise = thing or _LISTS["metrics"].get(label.metric)
+    if of_a_rise not in _OPPOSITE:
+        return None
+    return {"up": of_a_rise, "down": _OPPOSITE[of_a_rise]}.get(label.direction or "")

@@ -1,0 +1,67 @@
+"""The curated topics: the list that ships, and the user's own file on top of it."""
+
+import hashlib
+import json
+import tomllib
+from functools import lru_cache
+from pathlib import Path
+
+from causal_etl import settings
+from causal_etl.enrich.wording import word_lists
+from causal_etl.enrich.wording.phrases import Found, Phrases, plain_words
+from causal_etl.errors import UserError
+from causal_models.relations import DRIVERS
+
+Table = dict[str, dict[str, list[str]]]  # driver, topic, spellings
+
+_EXAMPLE = 'Write a driver in brackets, and under it lines such as: "port strike" = ["dockers strike"]'
+
+
+class TopicList:
+    """A topic's name is one of its spellings. Earlier tables win."""
+
+    def __init__(self, *tables: Table) -> None:
+        topics = [
+            (" ".join(topic.lower().split()), driver, spellings)
+            for table in tables
+            for driver, entries in table.items()
+            for topic, spellings in entries.items()
+        ]
+        self.drivers = {topic: driver for topic, driver, _ in reversed(topics)}
+        self.checksum = hashlib.sha256(json.dumps(topics).encode()).hexdigest()
+        self._phrases = Phrases((topic, one) for topic, _, spellings in topics for one in (topic, *spellings))
+
+    def find(self, words: list[str]) -> list[Found]:
+        return self._phrases.find(words)
+
+    def named(self, spelling: str) -> str | None:
+        """The curated topic that these words spell."""
+        return self._phrases.first(spelling)
+
+
+def load_topics() -> TopicList:
+    path = settings.topics_file()
+    return _topic_list(path, path.read_bytes() if path.is_file() else b"")
+
+
+@lru_cache(maxsize=1)
+def _topic_list(path: Path, content: bytes) -> TopicList:
+    return TopicList(_own_table(path, content), word_lists("topics"))
+
+
+def _own_table(path: Path, content: bytes) -> Table:
+    try:
+        table = tomllib.loads(content.decode("utf-8-sig"))
+    except ValueError as error:
+        raise UserError(f"Cannot read {path}: {error}. {_EXAMPLE}") from error
+    for driver, entries in table.items():
+        if driver not in DRIVERS or not isinstance(entries, dict):
+            raise UserError(f"{path}: {driver} is not a driver. {_EXAMPLE}. The drivers are: {', '.join(DRIVERS)}.")
+        for topic, spellings in entries.items():
+            if not isinstance(spellings, list) or not all(map(_is_spelling, [topic, *spellings])):
+                raise UserError(f"{path}: the topic {topic!r} needs a list of spellings, each in words. {_EXAMPLE}")
+    return table
+
+
+def _is_spelling(value: object) -> bool:
+    return isinstance(value, str) and value.isprintable() and bool(plain_words("".join(value.split()[:1])))
