@@ -58,11 +58,13 @@ def data_docs() -> str:
 
 
 def sources_file() -> Path:
-    """The file that declares the sources. Only the default one may be absent."""
-    named = _path("SOURCES")
-    if named and not named.is_file():
-        raise UserError(f"CAUSAL_ETL_SOURCES names {named}, which is not a file.")
-    return named or home() / "sources.toml"
+    """The file that declares the sources."""
+    return _optional_file("SOURCES", "sources.toml")
+
+
+def topics_file() -> Path:
+    """The file with the user's own topics."""
+    return _optional_file("TOPICS", "topics.toml")
 
 
 def bundled(name: Literal["dags", "plugins", "sql"]) -> Path:
@@ -78,6 +80,14 @@ def _variable(name: str) -> str | None:
 def _path(name: str) -> Path | None:
     value = _variable(name)
     return Path(value).expanduser().resolve() if value else None
+
+
+def _optional_file(name: str, default: str) -> Path:
+    """Only the default one may be absent."""
+    named = _path(name)
+    if named and not named.is_file():
+        raise UserError(f"CAUSAL_ETL_{name} names {named}, which is not a file.")
+    return named or home() / default
 
 
 def _location(name: str) -> str | None:

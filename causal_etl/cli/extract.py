@@ -7,21 +7,26 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import causal_models
+from causal_etl.analysis.labels import Label
 from causal_etl.cli.options import format_option, model_option
 from causal_etl.cli.output import progress, write_rows
 from causal_etl.cli.read import documents_in, reading_options
 from causal_etl.documents import Document
+from causal_etl.enrich.derived import DERIVED_COLUMNS, derive
+from causal_etl.enrich.topics import load_topics
 from causal_etl.errors import UserError
 from causal_etl.pipeline.chunks import chunks
+from causal_models.spans import Span
 
 if TYPE_CHECKING:
     from causal_etl.readers import ReadOptions
     from causal_models.inference.model import Model
 
-FIELDS = (
-    "document", "kind", "cause", "effect", "signal", "cause_start", "cause_end", "effect_start", "effect_end",
+_RELATION_FIELDS = (
+    "kind", "cause", "effect", "signal", "cause_start", "cause_end", "effect_start", "effect_end",
     "modality", "role", "direction", "metric", "drivers", "confidence",
 )  # fmt: skip
+FIELDS = ("document", *_RELATION_FIELDS, *DERIVED_COLUMNS)
 _TABLE_FIELDS = ("cause", "signal", "effect", "modality", "role", "direction", "metric", "drivers", "confidence")
 _CHARACTERS_PER_BATCH = 500_000
 
@@ -62,11 +67,15 @@ def _readable(documents: Iterable[Document], unread: list[UserError]) -> Iterato
 
 
 def _rows(model: "Model", batches: Iterable[list[Document]]) -> Iterator[dict[str, Any]]:
+    topics = load_topics()
     with progress() as bars:
         task, done = bars.add_task("Extracting", total=None), 0
         for batch in batches:
             for document, relations in zip(batch, model.extract([one.text for one in batch]), strict=True):
-                for relation in relations:
-                    yield {"document": document.id} | {name: getattr(relation, name) for name in FIELDS[1:]}
+                labelled = [(Label.from_row(one), Span(one.quote_start, one.quote_end)) for one in relations]
+                for relation, derived in zip(relations, derive(document, labelled, None, topics), strict=True):
+                    if not derived.aside:
+                        found = {name: getattr(relation, name) for name in _RELATION_FIELDS}
+                        yield {"document": document.id} | found | derived.columns()
             done += len(batch)
             bars.update(task, description=f"Extracted {done:,} documents")

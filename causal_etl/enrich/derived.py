@@ -8,8 +8,9 @@ from typing import Any
 from causal_etl.analysis.labels import Label
 from causal_etl.documents import Document
 from causal_etl.enrich.asides import find_asides
-from causal_etl.enrich.entities.companies import Company, CompanyList
-from causal_etl.enrich.entities.linking import Linker, concerns_filer, filer
+from causal_etl.enrich.entities.companies import CompanyList
+from causal_etl.enrich.entities.entity import Entity
+from causal_etl.enrich.entities.linker import Linker
 from causal_etl.enrich.events import read_event
 from causal_etl.enrich.figures import Amount, read_figures
 from causal_etl.enrich.horizon import read_horizon
@@ -23,7 +24,7 @@ from causal_models.spans import Span
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Derived:
-    """The data dictionary describes each field but the last."""
+    """The data dictionary describes each field but the last two."""
 
     ticker: str | None
     company: str | None
@@ -45,17 +46,18 @@ class Derived:
     horizon: str | None
     polarity: str | None
     event: str | None
+    entities: tuple[Entity, ...]  # the records behind the ids
     aside: bool  # the relation lies in a teaser, a list of links or a disclaimer, and should make no row
 
     def columns(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in DERIVED_COLUMNS}
 
 
-DERIVED_COLUMNS = tuple(field.name for field in fields(Derived) if field.name != "aside")
+DERIVED_COLUMNS = tuple(field.name for field in fields(Derived) if field.name not in ("entities", "aside"))
 
 
 def derive(
-    document: Document, relations: Sequence[tuple[Label, Span]], companies: CompanyList, topics: TopicList
+    document: Document, relations: Sequence[tuple[Label, Span]], companies: CompanyList | None, topics: TopicList
 ) -> list[Derived]:
     """One result for each relation, which is given with the sentences that hold it."""
     if not relations:
@@ -67,48 +69,50 @@ def derive(
 class _Article:
     """What a document's relations share."""
 
-    def __init__(self, document: Document, companies: CompanyList, topics: TopicList) -> None:
-        self._document, self._companies, self._topics = document, companies, topics
+    def __init__(self, document: Document, companies: CompanyList | None, topics: TopicList) -> None:
+        self._document, self._topics = document, topics
         self._asides = find_asides(document.text)
         self._sentences = sentences(document.text)
-        self._linker = Linker(document.text, document.tickers, companies)
+        self._linker = Linker(
+            document.text,
+            published_at=document.published_at,
+            tickers=document.tickers,
+            filing=document.filing,
+            companies=companies,
+        )
 
     def derive(self, label: Label, quote: Span) -> Derived:
         text = self._document.text
         effect = label.effect.of(text)
         previous = next((one for one in reversed(self._sentences) if one.end <= quote.start), None)
         cause_source, effect_source = (antecedent(text, span, previous) for span in label.spans)
-        company = self._company(label, quote)
+        links = self._linker.link(
+            *label.spans, label.metric, cause_refers_to=cause_source, effect_refers_to=effect_source
+        )
+        company = links.subject if links.subject and links.subject.type == "company" else None
         figures = read_figures(effect)
         event = read_event(effect, label.metric)
         found = self._topics.find(plain_words((cause_source or label.cause).of(text)))
-        subject = company.ticker and f"company:{company.ticker}"
         return Derived(
-            ticker=company.ticker,
-            company=company.name,
-            cik=company.cik,
-            sic=company.sic,
+            ticker=company.ticker if company else None,
+            company=company.name if company else None,
+            cik=links.cik,
+            sic=company.sic if company else None,
             **_amount("change", figures.change),
             change_percent=figures.change_percent,
             **_amount("level", figures.level),
-            subject=subject,
-            cause_entities=(),
-            effect_entities=(subject,) if subject else (),
+            subject=links.subject.id if links.subject else None,
+            cause_entities=tuple(entity.id for entity in links.cause_entities),
+            effect_entities=tuple(entity.id for entity in links.effect_entities),
             topics=tuple(dict.fromkeys(one.name for one in found)),
             cause_refers_to=cause_source and cause_source.of(text),
             effect_refers_to=effect_source and effect_source.of(text),
             horizon=read_horizon(effect),
             polarity=read_polarity(label, effect, label.signal.of(text) if label.signal else "", event),
             event=event,
+            entities=(*links.cause_entities, *links.effect_entities),
             aside=any(aside.touches(span) for aside in self._asides for span in label.spans),
         )
-
-    def _company(self, label: Label, quote: Span) -> Company:
-        filing = self._document.filing
-        if not (filing and (filing.cik or filing.company)):
-            return self._linker.company(label, quote) or Company()
-        own = filer(Company(None, filing.cik, filing.company, filing.sic), self._document.tickers, self._companies)
-        return own if concerns_filer(label.effect.of(self._document.text), label.metric) else Company()
 
 
 def _amount(name: str, amount: Amount | None) -> dict[str, Any]:

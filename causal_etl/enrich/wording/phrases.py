@@ -16,6 +16,7 @@ _GAP = ".."
 _LONGEST_GAP = 4
 _WORD = re.compile(r"[^\W_]+(?:&\w+)*")
 _IGNORED = re.compile(r"['’]s\b|(?<=\b[a-z])\.(?=[a-z]\b)")  # so that "U.S." is "us"
+_PLURAL_IN_ES = re.compile(r"(?:ss|x|ch|sh|[lnrp]us)es$")
 
 Step = frozenset[str] | None  # the words that may come next, or a gap
 
@@ -36,7 +37,7 @@ def singular(word: str) -> str:
         return word
     if word.endswith("ies") and len(word) > 4:
         return word[:-3] + "y"
-    return word[:-2] if word.endswith(("sses", "xes", "ches", "shes", "uses")) and word[-5] not in "aeiou" else word[:-1]
+    return word[:-2] if _PLURAL_IN_ES.search(word) else word[:-1]
 
 
 class Phrases:
