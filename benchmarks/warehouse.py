@@ -11,7 +11,8 @@ from sqlalchemy import Engine, inspect, text
 
 from benchmarks.figures import Figure
 from causal_etl.airflow.local.postgres import Postgres
-from causal_etl.warehouse.database import connect, migrate
+from causal_etl.warehouse.database import connect
+from causal_etl.warehouse.schema import migrate
 from causal_models.relations import DRIVERS, METRICS
 
 RELATIONS = 5_000_000

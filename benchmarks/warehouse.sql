@@ -5,7 +5,7 @@ SET session_replication_role = replica;  -- no foreign key checks
 
 INSERT INTO causal.models VALUES ('made-up', 'made-up', '', '', '{}');
 INSERT INTO causal.activations (model_version, reason) VALUES ('made-up', 'benchmark');
-INSERT INTO causal.runs (dag_id, airflow_run_id) VALUES ('benchmark', 'benchmark');
+INSERT INTO causal.runs (dag_id, airflow_run_id, mode) VALUES ('benchmark', 'benchmark', 'manual');
 INSERT INTO causal.files (run_id, source, origin, fingerprint, name, options, raw_hash, rolling)
 VALUES (1, 'wire', '', '', '', '{}', '', false);
 

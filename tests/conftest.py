@@ -80,8 +80,10 @@ def database_url(postgres, monkeypatch):
 def engine(database_url):
     """The same database, migrated."""
     from causal_etl.airflow.local.warehouse import open_warehouse
+    from causal_etl.warehouse.schema import migrate
 
-    with open_warehouse() as migrated:
+    with open_warehouse(checked=False) as migrated:
+        migrate(migrated)
         yield migrated
 
 

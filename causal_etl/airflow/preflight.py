@@ -11,15 +11,15 @@ from airflow.models.pool import Pool
 
 from causal_etl import settings
 from causal_etl.airflow.alerts import NOTIFIER, notifiers
+from causal_etl.airflow.names import GPU_QUEUE
 from causal_etl.airflow.setup import POOLS, files_to_install, stores
+from causal_etl.airflow.worker import warehouse
 from causal_etl.errors import UserError
+from causal_etl.models.registry import catalogue
 from causal_etl.pipeline.inference import PLAIN_SENTENCE, load_model
-from causal_etl.pipeline.names import GPU_QUEUE
-from causal_etl.pipeline.worker import warehouse
 from causal_etl.raw_store import open_raw_store
 from causal_etl.sources import load_sources
 from causal_etl.sources.check import check_source
-from causal_etl.warehouse import models
 
 INGEST_DAGS = ("causal_news_daily", "causal_news_latest")
 
@@ -68,7 +68,7 @@ def schema() -> str:
 
 def model() -> str:
     with warehouse() as engine, engine.connect() as connection:
-        active = models.ensure_active(connection)  # never committed
+        active = catalogue.ensure_active(connection)  # never committed
     load_model(active).extract([PLAIN_SENTENCE])
     return f"{active.version} runs on this machine."
 

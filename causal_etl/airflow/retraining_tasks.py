@@ -10,7 +10,7 @@ from airflow.sdk import task
 from airflow.sdk.exceptions import AirflowFailException, AirflowSkipException
 
 from causal_etl.airflow.alerts import notifiers
-from causal_etl.pipeline.names import GPU_QUEUE, TRAINING_POOL
+from causal_etl.airflow.names import GPU_QUEUE, TRAINING_POOL
 
 if TYPE_CHECKING:
     from causal_etl.models.retraining.jobs import Part
@@ -55,9 +55,9 @@ log = logging.getLogger(__name__)
 def snapshot_labels(part: "Part") -> int:
     """Fix and hash what there is to learn from, or skip the run if none of it is new."""
     _require_torch()
+    from causal_etl.airflow import worker
     from causal_etl.models.retraining import planning
-    from causal_etl.pipeline import worker
-    from causal_etl.warehouse.database import migrate
+    from causal_etl.warehouse.schema import migrate
 
     with worker.warehouse() as engine:
         migrate(engine)
@@ -123,8 +123,8 @@ def evaluate(retraining_id: int) -> None:
 @task
 def promote_or_reject(retraining_id: int) -> str | None:
     """Promote a candidate that is no worse than its parent, if that is still the active model."""
+    from causal_etl.airflow import worker
     from causal_etl.models.retraining import promotion
-    from causal_etl.pipeline import worker
 
     with worker.warehouse() as engine:
         job = promotion.decide(engine, retraining_id)
@@ -145,8 +145,8 @@ def _require_torch() -> None:
 @contextmanager
 def _trainer(retraining_id: int) -> Iterator["Trainer"]:
     _require_torch()
+    from causal_etl.airflow import worker
     from causal_etl.models.retraining import jobs, planning, training
-    from causal_etl.pipeline import worker
 
     with worker.warehouse() as engine:
         with engine.connect() as connection:

@@ -9,8 +9,8 @@ from airflow.models.pool import Pool
 from sqlalchemy import Engine
 
 from causal_etl import settings
+from causal_etl.airflow.names import GPU_POOL, TRAINING_POOL
 from causal_etl.models.registry import catalogue
-from causal_etl.pipeline.names import GPU_POOL, TRAINING_POOL
 from causal_etl.sources.bucket import Bucket
 from causal_models.folder import SHIPPED, locate
 

@@ -1,13 +1,14 @@
 """The stages as Airflow tasks. Each imports its stage only when it runs, so that parsing a DAG stays quick."""
 
 import logging
+import os
 from datetime import UTC, timedelta
 
 from airflow.sdk import Asset, get_current_context, task, task_group
 from airflow.sdk.exceptions import AirflowFailException, AirflowSkipException
 
 from causal_etl.airflow.alerts import notifiers
-from causal_etl.pipeline.names import GPU_POOL, GPU_QUEUE, RELATIONS_ASSET
+from causal_etl.airflow.names import GPU_POOL, GPU_QUEUE, RELATIONS_ASSET
 
 RELATIONS = Asset(RELATIONS_ASSET)
 
@@ -17,37 +18,41 @@ log = logging.getLogger(__name__)
 @task
 def start(*, daily: bool) -> list[str]:
     """Migrate the warehouse, open the run, and list its sources."""
-    from causal_etl.pipeline import inputs, worker
-    from causal_etl.warehouse import database, runs
+    from causal_etl.airflow import worker
+    from causal_etl.pipeline import inputs, upgrade
+    from causal_etl.warehouse import runs
 
     dag_run = get_current_context()["dag_run"]
     # Not the data interval, which for a manual run is the day before the one picked.
     moment = dag_run.logical_date or dag_run.run_after - timedelta(days=1)
     day = moment.astimezone(UTC).date() if daily else None
-    sources = list(inputs.sources())
+    mode: runs.Mode = "daily" if daily else "manual" if inputs.RUN_INPUT in os.environ else "hourly"
+    sources = list(inputs.sources(mode))
     with worker.warehouse() as engine:
-        database.migrate(engine)
+        upgrade.upgrade(engine, seconds=upgrade.SECONDS_IN_A_RUN)
         with engine.begin() as connection:
-            runs.start(connection, dag_run.dag_id, dag_run.run_id, day, sources)
+            runs.start(connection, dag_run.dag_id, dag_run.run_id, mode, sources, day)
     return sources
 
 
 @task(map_index_template="{{ task.op_kwargs['source'] }}")
 def ingest(source: str) -> None:
     """Fetch, keep, read, validate and load whatever one source has that is not yet taken."""
-    from causal_etl.pipeline import ingest, inputs, worker
+    from causal_etl.airflow import worker
+    from causal_etl.pipeline import ingest, inputs
 
     with worker.current_run() as (engine, run):
-        ingest.ingest(engine, run, inputs.sources()[source], hourly=not run.day and not inputs.is_by_hand())
+        ingest.ingest(engine, run, inputs.sources(run.mode)[source])
 
 
 @task(trigger_rule="all_done", on_failure_callback=notifiers())
 def freshness() -> None:
     """Fail, once for each silence, when a source has given nothing new for longer than its limit."""
-    from causal_etl.pipeline import freshness, inputs, worker
+    from causal_etl.airflow import worker
+    from causal_etl.pipeline import freshness, inputs
 
-    with worker.warehouse() as engine, engine.begin() as connection:
-        alerts = freshness.newly_quiet(connection, inputs.sources().values())
+    with worker.current_run() as (engine, run), engine.begin() as connection:
+        alerts = freshness.newly_quiet(connection, inputs.sources(run.mode).values())
     if alerts:
         raise AirflowFailException(" ".join(alerts))
 
@@ -55,17 +60,18 @@ def freshness() -> None:
 @task(trigger_rule="all_done")
 def plan() -> list[int]:
     """Pin the active model, and split the pending documents into batches."""
-    from causal_etl.pipeline import inputs, worker
-    from causal_etl.warehouse import queue
+    from causal_etl.airflow import worker
+    from causal_etl.pipeline import plan
 
     with worker.model_stage() as (engine, run), engine.begin() as connection:
-        return queue.plan(connection, run, hourly=not run.day and not inputs.is_by_hand())
+        return plan.plan(connection, run)
 
 
 @task(queue=GPU_QUEUE, pool=GPU_POOL)
 def classify(batch: int) -> int:
     """Find the sentences that may hold a cause."""
-    from causal_etl.pipeline import inference, worker
+    from causal_etl.airflow import worker
+    from causal_etl.pipeline import inference
 
     with worker.model_stage() as (engine, run):
         inference.run_stage(engine, run, batch, inference.CLASSIFY)
@@ -75,7 +81,8 @@ def classify(batch: int) -> int:
 @task(queue=GPU_QUEUE, pool=GPU_POOL)
 def extract(batch: int) -> None:
     """Find the causes and effects in those sentences."""
-    from causal_etl.pipeline import inference, worker
+    from causal_etl.airflow import worker
+    from causal_etl.pipeline import inference
 
     with worker.model_stage() as (engine, run):
         inference.run_stage(engine, run, batch, inference.EXTRACT)
@@ -90,7 +97,8 @@ def models(batch: int) -> None:
 @task(trigger_rule="all_done")
 def load() -> None:
     """Validate the staged relations, and publish them."""
-    from causal_etl.pipeline import load, worker
+    from causal_etl.airflow import worker
+    from causal_etl.pipeline import load
 
     with worker.model_stage() as (engine, run):
         load.load(engine, run)
@@ -99,7 +107,7 @@ def load() -> None:
 @task(trigger_rule="all_done", outlets=[RELATIONS])
 def announce() -> None:
     """Emit an asset event, if relations landed."""
-    from causal_etl.pipeline import worker
+    from causal_etl.airflow import worker
     from causal_etl.warehouse import runs
 
     with worker.current_run() as (engine, run), engine.connect() as connection:
@@ -117,7 +125,8 @@ def announce() -> None:
 @task(trigger_rule="all_done", on_failure_callback=notifiers())
 def audit(sources: list[str] | None) -> None:
     """Write the Data Docs' index, delete old ones, and fail the run if any part of it is undone."""
-    from causal_etl.pipeline import audit, worker
+    from causal_etl.airflow import worker
+    from causal_etl.pipeline import audit
     from causal_etl.warehouse import runs
 
     if sources is None:  # a cleared run would otherwise be judged by the row that its last attempt left

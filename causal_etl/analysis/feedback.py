@@ -11,8 +11,8 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, text
 
-from causal_etl.analysis.labels import Label
-from causal_etl.enrich import hooks
+from causal_etl.enrich import refresh
+from causal_etl.enrich.labels import Label
 from causal_etl.enrich.overrides import apply_feedback
 from causal_etl.errors import UserError
 from causal_etl.warehouse.database import lock_writes
@@ -86,7 +86,7 @@ def withdraw(connection: Connection, feedback_id: int) -> None:
     delete = text("DELETE FROM causal.feedback WHERE feedback_id = :id RETURNING document_id, sentence")
     if not (deleted := connection.execute(delete, {"id": feedback_id}).one_or_none()):
         raise UserError(f"There is no feedback {feedback_id}.")
-    hooks.feedback_changed(connection, *deleted)
+    refresh.feedback_changed(connection, *deleted)
 
 
 def reviewed_sentences(connection: Connection) -> Iterator[dict[str, Any]]:
@@ -144,7 +144,7 @@ class _Page:
             "author": self._author,
         }
         feedback_id: int = self._connection.execute(_INSERT, row).scalar_one()
-        hooks.feedback_changed(self._connection, self._id, sentence)
+        refresh.feedback_changed(self._connection, self._id, sentence)
         return feedback_id
 
 

@@ -51,8 +51,8 @@ def demo(model: str) -> None:
     from sqlalchemy import text
 
     from causal_etl.airflow.local.warehouse import open_warehouse
-    from causal_etl.warehouse import models
-    from causal_etl.warehouse.database import migrate
+    from causal_etl.models.registry import catalogue
+    from causal_etl.warehouse.schema import migrate
     from causal_models.folder import SHIPPED, locate
 
     folder = locate(model)
@@ -63,7 +63,7 @@ def demo(model: str) -> None:
         migrate(engine)
         with engine.begin() as connection:
             location = model if model in SHIPPED else str(folder.path)
-            models.activate(connection, folder, location=location, reason="chosen for the demo")
+            catalogue.activate(connection, folder, location=location, reason="chosen for the demo")
         load_samples(engine)
         _show(engine, "The surest finding for each company", _FINDINGS)
         _show(engine, "What drove the week", _DRIVERS)

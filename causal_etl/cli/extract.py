@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Any
 import click
 
 import causal_models
-from causal_etl.analysis.labels import Label
+from causal_etl.chunks import chunks
 from causal_etl.cli.options import format_option, model_option
 from causal_etl.cli.output import progress, write_rows
 from causal_etl.cli.read import documents_in, reading_options
 from causal_etl.documents import Document
 from causal_etl.enrich.derived import DERIVED_COLUMNS, derive
+from causal_etl.enrich.labels import Label
 from causal_etl.enrich.topics import load_topics
 from causal_etl.errors import UserError
-from causal_etl.pipeline.chunks import chunks
 from causal_models.spans import Span
 
 if TYPE_CHECKING:

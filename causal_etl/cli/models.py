@@ -23,7 +23,7 @@ def models() -> None:
 def list_models(engine: "Engine", output_format: str) -> None:
     """Show the registered models, newest first."""
     from causal_etl.models.registry import catalogue
-    from causal_etl.warehouse.models import ensure_active
+    from causal_etl.models.registry.catalogue import ensure_active
 
     with engine.begin() as connection:
         ensure_active(connection)

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import wraps
+from functools import partial, wraps
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -28,7 +28,7 @@ format_option = click.option(
 model_option = click.option("--model", default="fast", show_default=True, help="fast, ensemble, or a model folder.")
 
 
-def pass_warehouse(command: Callable[..., None]) -> Callable[..., None]:
+def pass_warehouse(command: Callable[..., None], *, checked: bool = True) -> Callable[..., None]:
     """Give a command the warehouse's engine as its first argument, and a --demo option. Put it just above the `def`."""
 
     @click.option("--demo", is_flag=True, help="Use the demo's warehouse.")
@@ -38,10 +38,13 @@ def pass_warehouse(command: Callable[..., None]) -> Callable[..., None]:
 
         if demo:
             enter_demo()
-        with open_warehouse() as engine:
+        with open_warehouse(checked=checked) as engine:
             command(engine, **options)
 
     return with_engine
+
+
+pass_unchecked_warehouse = partial(pass_warehouse, checked=False)  # whatever version its schema is
 
 
 @contextmanager

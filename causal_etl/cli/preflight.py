@@ -24,7 +24,7 @@ def preflight() -> None:
 
 
 def _report(name: str, check: Callable[[], str]) -> bool:
-    from causal_etl.pipeline.errors import summary_of
+    from causal_etl.errors import summary_of
 
     try:
         passed, message = True, check()

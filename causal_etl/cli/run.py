@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from causal_etl.cli.options import pass_warehouse
+from causal_etl.cli.options import pass_unchecked_warehouse
 from causal_etl.cli.output import progress
 from causal_etl.cli.read import reading_options
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 @click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @click.option("--source", default="files", show_default=True, help="The source name that the documents get.")
 @reading_options
-@pass_warehouse
+@pass_unchecked_warehouse
 def run(engine: "Engine", paths: tuple[Path, ...], source: str, options: "ReadOptions") -> None:
     """Load files or folders into the warehouse, through the Airflow DAG.
 

@@ -22,7 +22,7 @@ def setup(install_files: bool, create_buckets: bool, migrate_airflow: bool, mode
         from causal_etl.airflow import accounts
         from causal_etl.airflow import setup as steps
         from causal_etl.airflow.local.warehouse import prepare
-        from causal_etl.pipeline.worker import warehouse
+        from causal_etl.airflow.worker import warehouse
 
         if create_buckets:
             _report(steps.create_buckets())

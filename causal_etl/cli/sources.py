@@ -40,7 +40,7 @@ def check(names: tuple[str, ...]) -> None:
 
     chosen = [declared[name] for name in names or declared]
     width = max(len(source.name) for source in chosen)
-    with open_warehouse() as engine, saved_connections(engine), use_airflow_database():
+    with open_warehouse(checked=False) as engine, saved_connections(engine), use_airflow_database():
         passed = [_report(source, engine, width) for source in chosen]
     if not all(passed):
         raise SystemExit(1)

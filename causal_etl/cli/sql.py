@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from causal_etl.cli.options import format_option, pass_warehouse
+from causal_etl.cli.options import format_option, pass_unchecked_warehouse
 from causal_etl.cli.output import write_rows
 from causal_etl.errors import UserError
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("query", required=False)
 @format_option
-@pass_warehouse
+@pass_unchecked_warehouse
 def sql(engine: "Engine", query: str | None, output_format: str) -> None:
     """Run QUERY against the warehouse, or open psql when there is none.
 

@@ -27,7 +27,7 @@ def up(demo: bool, port: int) -> None:
         enter_demo()
     check_can_start(port)
     sources = load_sources(settings.sources_file())
-    with suppress(KeyboardInterrupt), open_warehouse() as engine:
+    with suppress(KeyboardInterrupt), open_warehouse(checked=False) as engine:
         if demo and _is_empty(engine):
             load_samples(engine)
         with running_airflow(engine, port) as airflow:

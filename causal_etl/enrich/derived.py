@@ -5,7 +5,6 @@ from dataclasses import dataclass, fields
 from decimal import Decimal
 from typing import Any
 
-from causal_etl.analysis.labels import Label
 from causal_etl.documents import Document
 from causal_etl.enrich.asides import find_asides
 from causal_etl.enrich.entities.companies import CompanyList
@@ -14,6 +13,7 @@ from causal_etl.enrich.entities.linker import Linker
 from causal_etl.enrich.events import read_event
 from causal_etl.enrich.figures import Amount, read_figures
 from causal_etl.enrich.horizon import read_horizon
+from causal_etl.enrich.labels import Label
 from causal_etl.enrich.polarity import read_polarity
 from causal_etl.enrich.references import antecedent
 from causal_etl.enrich.topics import TopicList

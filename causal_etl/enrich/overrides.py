@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import Row
 
-from causal_etl.analysis.labels import Label
+from causal_etl.enrich.labels import Label
 from causal_models.inference.segmenting import sentences
 from causal_models.spans import MATCHING_OVERLAP, Span, pair_overlap
 

@@ -1,6 +1,6 @@
 """Whether a cause's push is good or bad for the effect's subject."""
 
-from causal_etl.analysis.labels import Label
+from causal_etl.enrich.labels import Label
 from causal_etl.enrich.wording import word_lists
 from causal_etl.enrich.wording.phrases import named_phrases
 

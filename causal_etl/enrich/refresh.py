@@ -1,82 +1,93 @@
-"""Choosing which statements the views show, a whole story at a time, from nothing but the stored rows."""
+"""What the pipeline calls, inside its own transactions, to keep the views in step with its tables."""
 
 from collections.abc import Collection
-from itertools import groupby
-from operator import attrgetter
 
 from sqlalchemy import Connection, text
 
-from causal_etl.enrich.stories.grouping import with_copies
-from causal_etl.enrich.stories.repeats import Said, find_repeats
+from causal_etl.enrich.shown import choose_shown, with_revisions
+from causal_etl.enrich.statements import write_statements
+from causal_etl.enrich.stories import grouping as stories
+from causal_etl.warehouse.database import lock_writes
 
-_REVISIONS = text("""
-    SELECT revision.document_id
-    FROM causal.documents d JOIN causal.documents revision USING (identity)
-    WHERE d.document_id = ANY(:ids)
-""")
-_IN_SHARED_STORIES = text("""
-    SELECT m.story_id, s.statement_id, s.extraction_id, s.cause, s.effect, s.direction, s.verdict
-    FROM causal.story_members m
-    JOIN causal.documents d USING (document_id)
-    JOIN causal.statements s USING (document_id)
-    JOIN causal.extractions e USING (extraction_id)
-    WHERE m.document_id = ANY(:ids)
-        AND EXISTS (SELECT FROM causal.story_members o WHERE o.story_id = m.story_id AND o.document_id <> m.document_id)
-    ORDER BY m.story_id, d.published_at, d.identity, d.text_hash, e.model_version, s.statement_id
-""")
-_SHOW = text("""
-    WITH members AS MATERIALIZED (
-        SELECT m.document_id, m.story_id, d.identity, shown.extraction_id,
-            count(shown.extraction_id) OVER (PARTITION BY m.story_id) AS copies
-        FROM causal.story_members m
-        JOIN causal.documents d USING (document_id)
-        LEFT JOIN causal.shown_extraction(m.document_id, 'infinity', 'seen') shown USING (document_id)
-        WHERE m.document_id = ANY(:ids)
-    ),
-    chosen AS MATERIALIZED (
-        SELECT s.statement_id, m.story_id, m.copies, r.repeats,
-            current AND row_number() OVER same = 1 AND bool_and(s.overridden_at IS NULL) OVER same AS shown
-        FROM members m
-        JOIN causal.statements s USING (document_id)
-        LEFT JOIN unnest(CAST(:repeating AS bigint[]), CAST(:repeated AS bigint[])) AS r (statement_id, repeats)
-            USING (statement_id),
-        LATERAL (SELECT s.extraction_id IS NOT DISTINCT FROM m.extraction_id AS current) extraction
-        WHERE s.document_id = ANY(:ids)
-        WINDOW same AS (
-            PARTITION BY coalesce(r.repeats, s.statement_id), current ORDER BY s.published_at, m.identity
-            ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING
+_DOCUMENTS_AT_ONCE = 1000
+
+_EXTRACTIONS_OF = text("SELECT extraction_id FROM causal.extractions WHERE document_id = ANY(:ids)")
+_WITH_A_CHOICE = text("""
+    SELECT document_id FROM causal.extractions own
+    WHERE model_version = (SELECT model_version FROM causal.activations ORDER BY activation_id DESC LIMIT 1)
+        AND EXISTS (
+            SELECT FROM causal.extractions other
+            WHERE other.document_id = own.document_id AND other.model_version <> own.model_version
         )
-    )
-    UPDATE causal.statements s
-    SET story_id = c.story_id, copies = c.copies, repeats = c.repeats, shown = c.shown
-    FROM chosen c
-    WHERE s.statement_id = c.statement_id
-        AND (s.story_id, s.copies, s.repeats, s.shown) IS DISTINCT FROM (c.story_id, c.copies, c.repeats, c.shown)
 """)
-_UNCOUNT = text("""
-    DELETE FROM causal.story_drivers
-    WHERE statement_id = ANY(ARRAY(SELECT statement_id FROM causal.statements WHERE document_id = ANY(:ids)))
-""")
-_COUNT = text("""
-    INSERT INTO causal.story_drivers
-    SELECT DISTINCT ON (story_id, ticker, driver, metric, impact)
-        statement_id, date_trunc('week', published_at AT TIME ZONE 'UTC'), ticker, driver, metric, impact
-    FROM causal.statements, unnest(drivers) AS driver
-    WHERE document_id = ANY(:ids) AND shown AND kind = 'stated' AND modality = 'actual' AND published_at IS NOT NULL
-    ORDER BY story_id, ticker, driver, metric, impact, published_at
+_QUOTING = text("SELECT document_id FROM causal.statements WHERE quote = ANY(:sentences)")
+_TAKE_OUTDATED = text("""
+    DELETE FROM causal.outdated_documents
+    WHERE document_id IN (SELECT document_id FROM causal.outdated_documents ORDER BY document_id LIMIT :limit)
+    RETURNING document_id
 """)
 
 
-def with_revisions(connection: Connection, document_ids: Collection[int]) -> set[int]:
-    return set(connection.scalars(_REVISIONS, {"ids": list(document_ids)}))
+def documents_loaded(connection: Connection, document_ids: Collection[int]) -> None:
+    """After revisions are added, renumbered or corrected."""
+    lock_writes(connection)
+    former_copies = stories.with_copies(connection, document_ids)
+    stories.place(connection, former_copies)
+    _write_all(connection, document_ids)
+    choose_shown(connection, former_copies)
 
 
-def refresh(connection: Connection, document_ids: Collection[int]) -> None:
-    """Bring the views up to date for the stories of these documents and of their other revisions."""
-    ids = {"ids": list(with_copies(connection, with_revisions(connection, document_ids)))}
-    repeats: dict[int, int] = {}
-    for _, story in groupby(connection.execute(_IN_SHARED_STORIES, ids), key=attrgetter("story_id")):
-        repeats |= find_repeats(Said(*row[1:]) for row in story)
-    connection.execute(_SHOW, ids | {"repeating": list(repeats), "repeated": list(repeats.values())})
-    connection.execute(_UNCOUNT, ids)
-    connection.execute(_COUNT, ids)
+def extractions_loaded(connection: Connection, extraction_ids: Collection[int]) -> None:
+    """After extractions and their relations are added."""
+    lock_writes(connection)
+    choose_shown(connection, write_statements(connection, extraction_ids))
+
+
+def model_activated(connection: Connection) -> None:
+    """After a promotion or a rollback. Only documents that this model and another have both done can change."""
+    lock_writes(connection)
+    for document_ids in connection.scalars(_WITH_A_CHOICE).partitions(_DOCUMENTS_AT_ONCE):
+        choose_shown(connection, document_ids)
+
+
+def feedback_changed(connection: Connection, document_id: int, sentence: str) -> None:
+    quoting = connection.scalars(_QUOTING, {"sentences": [sentence]})
+    rewrite(connection, {*quoting, *with_revisions(connection, [document_id])})
+
+
+def delete_extractions(connection: Connection, extraction_ids: Collection[int]) -> None:
+    lock_writes(connection)
+    delete = text("DELETE FROM causal.extractions WHERE extraction_id = ANY(:ids) RETURNING document_id")
+    choose_shown(connection, connection.scalars(delete, {"ids": list(extraction_ids)}).all())
+
+
+def delete_documents(connection: Connection, document_ids: Collection[int]) -> None:
+    """Delete revisions with all that came from them, feedback included. Their copies take their place in the views."""
+    lock_writes(connection)
+    ids = {"ids": list(document_ids)}
+    sentences = connection.scalars(text("SELECT sentence FROM causal.feedback WHERE document_id = ANY(:ids)"), ids)
+    quoting = connection.scalars(_QUOTING, {"sentences": sentences.all()})
+    copies = stories.with_copies(connection, document_ids)
+    affected = {*quoting, *copies, *with_revisions(connection, document_ids)}
+    connection.execute(text("DELETE FROM causal.documents WHERE document_id = ANY(:ids)"), ids)
+    stories.place(connection, copies)
+    rewrite(connection, affected)
+
+
+def catch_up(connection: Connection) -> int:
+    """Work out afresh some of the documents that a migration marked as outdated. Returns how many; 0 at the end."""
+    lock_writes(connection)
+    if document_ids := connection.scalars(_TAKE_OUTDATED, {"limit": _DOCUMENTS_AT_ONCE}).all():
+        documents_loaded(connection, document_ids)
+    return len(document_ids)
+
+
+def rewrite(connection: Connection, document_ids: Collection[int]) -> None:
+    """Work out these documents' statements afresh. The caller holds the write lock."""
+    _write_all(connection, document_ids)
+    choose_shown(connection, document_ids)
+
+
+def _write_all(connection: Connection, document_ids: Collection[int]) -> None:
+    if extraction_ids := connection.scalars(_EXTRACTIONS_OF, {"ids": list(document_ids)}).all():
+        write_statements(connection, extraction_ids)

@@ -7,11 +7,11 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, text
 
-from causal_etl.analysis.labels import Label
 from causal_etl.enrich.entities.companies import Company, CompanyList
 from causal_etl.enrich.entities.company_store import stored_companies
 from causal_etl.enrich.entities.linking import Linker, concerns_filer, filer
 from causal_etl.enrich.figures import Amount, read_figures
+from causal_etl.enrich.labels import Label
 from causal_etl.enrich.overrides import Finding, apply_feedback
 from causal_etl.warehouse.bulk import copy_rows
 from causal_models.spans import Span

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 from pydantic import BaseModel, Field, ValidationInfo, field_validator, model_validator
 
-from causal_etl.analysis.labels import ATTRIBUTES
+from causal_etl.enrich.labels import ATTRIBUTES
 from causal_etl.explorer.context import Words
 from causal_models.relations import DIRECTIONS, DRIVERS
 

@@ -6,9 +6,9 @@ from airflow.api_fastapi.core_api.security import GetUserDep, requires_access_da
 from fastapi import HTTPException, Request
 from sqlalchemy import Engine
 
+from causal_etl.airflow.worker import warehouse_url
 from causal_etl.explorer.app import create_app
 from causal_etl.explorer.context import Viewer
-from causal_etl.pipeline.worker import warehouse_url
 from causal_etl.warehouse.database import connect
 
 # Whoever may read this DAG may read its results, and whoever may edit it may correct them.

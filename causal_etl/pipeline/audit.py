@@ -6,8 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Engine, Row, text
 
-from causal_etl.errors import UserError
-from causal_etl.pipeline.errors import Hopeless
+from causal_etl.errors import NonRetryableError, UserError
 from causal_etl.pipeline.validation import data_docs
 from causal_etl.warehouse import queue, runs
 from causal_etl.warehouse.database import lock_writes
@@ -40,7 +39,7 @@ def audit(engine: Engine, run: Run) -> Row[Any]:
     except (UserError, OSError) as failure:
         log.warning("Old Data Docs were not deleted: %s", failure)
     if error:
-        raise Hopeless(error)
+        raise NonRetryableError(error)
     return summary
 
 

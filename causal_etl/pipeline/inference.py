@@ -9,9 +9,9 @@ from typing import Any
 from sqlalchemy import Connection, Engine
 
 import causal_models
+from causal_etl.chunks import chunks
+from causal_etl.errors import NonRetryableError, summary_of
 from causal_etl.models.registry.store import fetch
-from causal_etl.pipeline.chunks import chunks
-from causal_etl.pipeline.errors import Hopeless, summary_of
 from causal_etl.warehouse import claims, quarantine, queue
 from causal_etl.warehouse.database import lock_writes, open_session
 from causal_etl.warehouse.models import RegisteredModel
@@ -40,7 +40,9 @@ def _classify(model: Model, documents: list[Staged]) -> Sequence[Any]:
 def _tag(model: Model, documents: list[Staged]) -> Sequence[Any]:
     candidates = [document.candidates for document in documents if document.candidates is not None]
     if len(candidates) < len(documents):
-        raise Hopeless("The classifier's results for this batch are missing from staging. Clear the plan task.")
+        raise NonRetryableError(
+            "The classifier's results for this batch are missing from staging. Clear the plan task."
+        )
     return model.tag([document.text for document in documents], candidates)
 
 
@@ -52,7 +54,7 @@ def run_stage(engine: Engine, run: Run, batch: int, stage: Stage) -> None:
     with open_session(engine) as session:
         pinned = queue.pinned(session, run)
         if pinned is None or batch not in queue.batches(session, run):
-            raise Hopeless(f"Batch {batch} is missing from staging. Clear the plan task.")
+            raise NonRetryableError(f"Batch {batch} is missing from staging. Clear the plan task.")
         worker = _Worker(session, run, pinned, stage)
         to_do = [document for document in queue.waiting(session, run, batch) if not stage.is_done(document)]
         for chunk in chunks(to_do, lambda document: document.characters, CHUNK_CHARACTERS):
@@ -63,7 +65,9 @@ def run_stage(engine: Engine, run: Run, batch: int, stage: Stage) -> None:
 def load_model(pinned: RegisteredModel) -> Model:
     model = causal_models.load(fetch(pinned.location))
     if model.checksum != pinned.checksum:
-        raise Hopeless(f"The run is pinned to {pinned.version}, but {pinned.location} holds {model.version} here.")
+        raise NonRetryableError(
+            f"The run is pinned to {pinned.version}, but {pinned.location} holds {model.version} here."
+        )
     return model
 
 
@@ -95,7 +99,7 @@ class _Worker:
         with claims.claimed(self.session, self._work(documents)):
             try:
                 results, failure = self.stage.infer(model, documents), None
-            except Hopeless:
+            except NonRetryableError:
                 raise
             except Exception as error:
                 log.exception("The model failed on a group of %d documents", len(documents))

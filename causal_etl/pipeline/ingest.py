@@ -8,8 +8,7 @@ from tempfile import TemporaryDirectory
 from sqlalchemy import Connection, Engine
 
 from causal_etl import settings
-from causal_etl.pipeline import inputs
-from causal_etl.pipeline.errors import Hopeless, summary_of
+from causal_etl.errors import NonRetryableError, summary_of
 from causal_etl.pipeline.intake import Intake, stored_options
 from causal_etl.pipeline.purge import ledger
 from causal_etl.raw_store import RawStore, open_raw_store
@@ -27,10 +26,10 @@ STRAY_RECORDS = 2  # the hourly run often has only a record or two, and those ar
 log = logging.getLogger(__name__)
 
 
-def ingest(engine: Engine, run: Run, source: Source, *, hourly: bool = False) -> None:
-    """Commit all that can be taken, then raise if anything could not. An `hourly` run lets what is not ready wait."""
+def ingest(engine: Engine, run: Run, source: Source) -> None:
+    """Commit all that can be taken, then raise if anything could not. An hourly run lets what is not ready wait."""
     try:
-        note = NO_HISTORY if run.day and not source.has_history else _take_all(engine, run, source, hourly=hourly)
+        note = NO_HISTORY if run.day and not source.has_history else _take_all(engine, run, source)
     except Exception as error:
         with engine.begin() as connection:
             runs.set_intake(connection, run, source.name, "failed", summary_of(error))
@@ -41,21 +40,22 @@ def ingest(engine: Engine, run: Run, source: Source, *, hourly: bool = False) ->
         runs.set_intake(connection, run, source.name, "success", note)
 
 
-def _take_all(engine: Engine, run: Run, source: Source, *, hourly: bool) -> str | None:
+def _take_all(engine: Engine, run: Run, source: Source) -> str | None:
     """Returns a note of what was left for a later run."""
     with open_session(engine) as session:
         if ledger.is_purged(session, source.name):
-            if inputs.is_by_hand():
-                raise Hopeless(PURGED)
+            if run.mode == "manual":
+                raise NonRetryableError(PURGED)
             return PURGED
         problems = _take_new_items(session, run, source)
         bad = files.mostly_bad(session, run, source.name)
+    hourly = run.mode == "hourly"
     failures = [problem for problem in problems if not (hourly and isinstance(problem, NotReady))]
     if failures:
-        kind = Hopeless if isinstance(failures[0], Blocked) else SourceError
+        kind = NonRetryableError if isinstance(failures[0], Blocked) else SourceError
         raise kind(_describe(failures)) from failures[0]
     if bad and not (hourly and bad.quarantined <= STRAY_RECORDS):
-        raise Hopeless(
+        raise NonRetryableError(
             f"{bad.quarantined:,} of {bad.read:,} records{f' in {bad.file}' if bad.file else ''} were quarantined, "
             "and the rest were loaded. `causal-etl quarantine list` says why."
         )

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from causal_etl import settings
 from causal_etl.sources import Context, FolderSource, Item, Source, load_sources
+from causal_etl.warehouse.runs import Mode
 
 # Not a DAG parameter, or anyone who may trigger a DAG could load any file on the worker.
 RUN_INPUT = "CAUSAL_ETL_RUN_INPUT"
@@ -25,12 +26,8 @@ class Paths(Source):
                     yield item
 
 
-def is_by_hand() -> bool:
-    return RUN_INPUT in os.environ
-
-
-def sources() -> dict[str, Source]:
-    if not is_by_hand():
+def sources(mode: Mode) -> dict[str, Source]:
+    if mode != "manual":
         return load_sources(settings.sources_file())
     given = json.loads(Path(os.environ[RUN_INPUT]).read_bytes())
     source = Paths(name=given.get("source", "files"), paths=given["paths"], read=given.get("options", {}))

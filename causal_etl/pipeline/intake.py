@@ -11,9 +11,10 @@ from typing import Any
 from sqlalchemy import Connection
 
 from causal_etl import readers
+from causal_etl.chunks import chunks
 from causal_etl.documents import Document, Rejected
-from causal_etl.pipeline.chunks import chunks
-from causal_etl.pipeline.errors import summary_of
+from causal_etl.enrich import refresh
+from causal_etl.errors import summary_of
 from causal_etl.pipeline.purge.blocklist import Blocklist
 from causal_etl.pipeline.seen_ids import SeenIds
 from causal_etl.pipeline.validation import data_docs
@@ -72,7 +73,8 @@ class Intake:
         self._quarantined.update(held.reading for held in self._held)
         with self._session.engine.begin() as connection:
             lock_writes(connection)
-            load_documents(connection, good)
+            if changed := load_documents(connection, good):
+                refresh.documents_loaded(connection, changed)
             quarantine.hold_records(connection, self._held)
             for reading in self._finished.values():
                 read, quarantined = self._read.pop(reading, 0), self._quarantined.pop(reading, 0)

@@ -2,7 +2,8 @@
 
 from sqlalchemy import Engine
 
-from causal_etl.pipeline.chunks import chunks
+from causal_etl.chunks import chunks
+from causal_etl.enrich import refresh
 from causal_etl.pipeline.validation import data_docs
 from causal_etl.pipeline.validation.relations import check_relations
 from causal_etl.warehouse import quarantine, queue
@@ -46,7 +47,8 @@ def _publish(engine: Engine, run: Run, version: str, documents: list[Staged]) ->
             good[document.document_id].append(relation)
 
     with engine.begin() as connection:
-        loaded = load_extractions(connection, run, version, good)
+        if loaded := load_extractions(connection, run, version, good):
+            refresh.extractions_loaded(connection, loaded.values())
         for index, rule in failures.items():
             document, relation = found[index]
             if document.document_id in loaded:

@@ -7,14 +7,16 @@ from typing import Any
 from sqlalchemy import Engine, Row
 
 from causal_etl import settings
+from causal_etl.enrich import refresh
 from causal_etl.pipeline.audit import audit
 from causal_etl.pipeline.inference import CLASSIFY, EXTRACT, run_stage
 from causal_etl.pipeline.intake import Intake, stored_options
 from causal_etl.pipeline.load import load
+from causal_etl.pipeline.plan import plan
 from causal_etl.raw_store import RawFileMissing, open_raw_store
 from causal_etl.readers import ReadOptions
 from causal_etl.sources import load_sources
-from causal_etl.warehouse import quarantine, queue, runs
+from causal_etl.warehouse import quarantine, runs
 from causal_etl.warehouse.database import open_session
 from causal_etl.warehouse.quarantine import Selection
 from causal_etl.warehouse.runs import Run
@@ -23,10 +25,12 @@ from causal_etl.warehouse.runs import Run
 def replay(engine: Engine, selection: Selection, options: ReadOptions) -> Row[Any]:
     """Returns the replay's row of `runs`. The `options` that are set override each file's own."""
     with engine.begin() as connection:
-        run = runs.start(connection, "replay", uuid.uuid4().hex, None, [])
+        run = runs.start(connection, "replay", uuid.uuid4().hex, "replay", [])
     _read_again(engine, run, selection, stored_options(options))
     with engine.begin() as connection:
-        batches = queue.plan(connection, run, released=quarantine.release_documents(connection, selection))
+        released = quarantine.release_documents(connection, selection)
+        refresh.delete_extractions(connection, [row.extraction_id for row in released if row.extraction_id])
+        batches = plan(connection, run, released=[row.document_id for row in released])
     for batch in batches:
         run_stage(engine, run, batch, CLASSIFY)
         run_stage(engine, run, batch, EXTRACT)

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, text
 
 from causal_etl.documents import Document, Filing
-from causal_etl.enrich import hooks
 from causal_etl.warehouse.bulk import copy_rows
 from causal_etl.warehouse.database import lock_writes
 from causal_etl.warehouse.files import Reading
@@ -142,10 +141,10 @@ def identify(document: Document, reading: Reading) -> Incoming:
     return Incoming(document, reading, _sha256(json.dumps(parts))[:32], text_hash)
 
 
-def load_documents(connection: Connection, batch: Sequence[Incoming]) -> None:
-    """Add the texts that are new, as documents or as revisions. Loading a batch again changes nothing."""
+def load_documents(connection: Connection, batch: Sequence[Incoming]) -> list[int]:
+    """Add the texts that are new, and return the revisions that changed. Loading a batch again changes nothing."""
     if not batch:
-        return
+        return []
     lock_writes(connection)
     connection.execute(_CREATE_INCOMING)
     copy_rows(connection, "incoming", [_row(incoming) | {"arrival": n} for n, incoming in enumerate(batch)])
@@ -155,8 +154,7 @@ def load_documents(connection: Connection, batch: Sequence[Incoming]) -> None:
     for step in (_CORRECT, _ENRICH, _RESTORE, _RENUMBER):
         changed.update(connection.scalars(step))
     connection.execute(text("DROP TABLE incoming"))
-    if changed:
-        hooks.documents_loaded(connection, sorted(changed))
+    return sorted(changed)
 
 
 def _row(incoming: Incoming) -> dict[str, Any]:

@@ -5,7 +5,6 @@ from dataclasses import asdict
 
 from sqlalchemy import Connection, text
 
-from causal_etl.enrich import hooks
 from causal_etl.warehouse.bulk import copy_rows
 from causal_etl.warehouse.database import lock_writes
 from causal_etl.warehouse.runs import Run
@@ -26,8 +25,8 @@ _COUNT = text("""
 
 def load_extractions(
     connection: Connection, run: Run, version: str, found: Mapping[int, Sequence[Relation]]
-) -> set[int]:
-    """Load each document's relations, and return the documents that this model had not already done."""
+) -> dict[int, int]:
+    """Load each document's relations. Returns the new extractions, by document: none for one that was done already."""
     lock_writes(connection)
     added = connection.execute(_INSERT, {"run_id": run.run_id, "version": version, "document_ids": list(found)}).all()
     rows = [
@@ -37,6 +36,4 @@ def load_extractions(
     ]
     copy_rows(connection, "causal.relations", rows)
     connection.execute(_COUNT, {"run_id": run.run_id, "extracted": len(added), "relations": len(rows)})
-    if added:
-        hooks.extractions_loaded(connection, [row.extraction_id for row in added])
-    return {row.document_id for row in added}
+    return {row.document_id: row.extraction_id for row in added}

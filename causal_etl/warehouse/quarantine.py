@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, Row, text
 
 from causal_etl.documents import Rejected
-from causal_etl.enrich import hooks
 from causal_etl.warehouse.bulk import copy_rows
 from causal_etl.warehouse.database import lock_writes
 from causal_etl.warehouse.files import RawFile, Reading
@@ -142,13 +141,10 @@ def files_to_replay(connection: Connection, selection: Selection) -> list[RawFil
     return [RawFile(**row) for row in connection.execute(_FILES_TO_REPLAY, selection._asdict()).mappings()]
 
 
-def release_documents(connection: Connection, selection: Selection) -> list[int]:
-    """Put documents back in the work queue. An extraction that is missing a relation is dropped, to be done again."""
+def release_documents(connection: Connection, selection: Selection) -> Sequence[Row[Any]]:
+    """Put documents back in the work queue. A row has an `extraction_id` if that extraction lacks a relation."""
     lock_writes(connection)
-    released = connection.execute(_RELEASE_DOCUMENTS, selection._asdict()).all()
-    if incomplete := [row.extraction_id for row in released if row.extraction_id]:
-        hooks.delete_extractions(connection, incomplete)
-    return [row.document_id for row in released]
+    return connection.execute(_RELEASE_DOCUMENTS, selection._asdict()).all()
 
 
 def _hold(connection: Connection, run: Run, document_id: int, model_version: str, *, detail: str, **why: Any) -> None:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, text
 
-from causal_etl.warehouse.models import RegisteredModel, ensure_active
+from causal_etl.warehouse.models import RegisteredModel
 from causal_etl.warehouse.runs import Run
 from causal_models.relations import Candidate, Relation
 
@@ -118,15 +118,11 @@ class Staged(NamedTuple):
     relations: list[Relation] | None
 
 
-def plan(connection: Connection, run: Run, *, hourly: bool = False, released: Sequence[int] | None = None) -> list[int]:
-    """Pin the run's model, and split its pending documents into even batches, newest first.
-
-    A replay passes the documents that it has `released`, and gets those and the ones that it loaded.
-    """
-    model = pinned(connection, run) or ensure_active(connection)
-    values = {"run_id": run.run_id, "day": run.day, "version": model.version, "released": list(released or ())}
-    connection.execute(_REPLAYED if released is not None else _PENDING_ON_DAY if run.day else _NEVER_EXTRACTED, values)
-    if hourly:
+def make_batches(connection: Connection, run: Run, version: str, released: Sequence[int]) -> list[int]:
+    """Pin the run to a model, and split its pending documents into even batches, newest first."""
+    values = {"run_id": run.run_id, "day": run.day, "version": version, "released": list(released)}
+    connection.execute({"daily": _PENDING_ON_DAY, "replay": _REPLAYED}.get(run.mode, _NEVER_EXTRACTED), values)
+    if hourly := run.mode == "hourly":
         connection.execute(_LEAVE_DAILY_RUNS_THEIR_DAYS)
     connection.execute(text("DELETE FROM causal.batches WHERE run_id = :run_id"), values)
     sizes = {

@@ -1,16 +1,18 @@
 """The record of each run: its sources, its counts and how it ended."""
 
 from datetime import date
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import Connection, Row, text
 
+Mode = Literal["daily", "hourly", "range", "manual", "replay"]
+
 _START = text("""
-    INSERT INTO causal.runs (dag_id, airflow_run_id, day) VALUES (:dag_id, :airflow_run_id, :day)
+    INSERT INTO causal.runs (dag_id, airflow_run_id, mode, day) VALUES (:dag_id, :airflow_run_id, :mode, :day)
     ON CONFLICT (dag_id, airflow_run_id) DO UPDATE SET
         day = excluded.day, model_version = NULL, state = 'running', error = NULL, started_at = now(),
         finished_at = NULL, read = 0, new = 0, unchanged = 0, quarantined = 0, planned = 0, extracted = 0, relations = 0
-    RETURNING run_id, day
+    RETURNING run_id, mode, day
 """)
 _FORGET = text("""
     WITH intakes AS (DELETE FROM causal.intakes WHERE run_id = :run_id)
@@ -36,7 +38,8 @@ _PROGRESS = text("""
 
 class Run(NamedTuple):
     run_id: int
-    day: date | None  # None when the run takes whatever is new
+    mode: Mode
+    day: date | None  # a daily run's
 
 
 class Progress(NamedTuple):
@@ -48,9 +51,12 @@ class Progress(NamedTuple):
     extracted: int
 
 
-def start(connection: Connection, dag_id: str, airflow_run_id: str, day: date | None, sources: list[str]) -> Run:
+def start(
+    connection: Connection, dag_id: str, airflow_run_id: str, mode: Mode, sources: list[str], day: date | None = None
+) -> Run:
     """Open a run. One that is cleared in Airflow starts afresh, and so pins the model that is active by then."""
-    run = Run(*connection.execute(_START, {"dag_id": dag_id, "airflow_run_id": airflow_run_id, "day": day}).one())
+    values = {"dag_id": dag_id, "airflow_run_id": airflow_run_id, "mode": mode, "day": day}
+    run = Run(*connection.execute(_START, values).one())
     connection.execute(_FORGET, {"run_id": run.run_id})
     for source in sources:
         set_intake(connection, run, source, "running")
@@ -59,7 +65,7 @@ def start(connection: Connection, dag_id: str, airflow_run_id: str, day: date | 
 
 def find(connection: Connection, dag_id: str, airflow_run_id: str) -> Run | None:
     row = connection.execute(
-        text("SELECT run_id, day FROM causal.runs WHERE dag_id = :dag_id AND airflow_run_id = :airflow_run_id"),
+        text("SELECT run_id, mode, day FROM causal.runs WHERE dag_id = :dag_id AND airflow_run_id = :airflow_run_id"),
         {"dag_id": dag_id, "airflow_run_id": airflow_run_id},
     ).first()
     return Run(*row) if row else None

@@ -1,4 +1,4 @@
-"""Runs the migrations inside the transaction that `causal_etl.warehouse.database.migrate` opens."""
+"""Runs the migrations inside the transaction that `causal_etl.warehouse.schema.migrate` opens."""
 
 from alembic import context
 

@@ -7,7 +7,7 @@ import re
 import pytest
 from sqlalchemy import text
 
-from causal_etl.enrich import hooks
+from causal_etl.enrich import refresh
 from causal_etl.warehouse.bulk import copy_rows
 from causal_etl.warehouse.database import lock_writes
 
@@ -23,7 +23,7 @@ RENUMBER = """
     ) ordered WHERE d.document_id = ordered.document_id
 """
 SET_UP = """
-    INSERT INTO causal.runs (dag_id, airflow_run_id) VALUES ('test', 'test');
+    INSERT INTO causal.runs (dag_id, airflow_run_id, mode) VALUES ('test', 'test', 'manual');
     INSERT INTO causal.files (run_id, source, origin, fingerprint, name, options, raw_hash, rolling)
     VALUES (1, 'wire', 'test', '', 'test', '{}', '', false);
     INSERT INTO causal.models (version, name, checksum, location, manifest)
@@ -81,7 +81,7 @@ class Warehouse:
             copy_rows(connection, "causal.documents", [row])
             document_id = connection.scalar(text("SELECT lastval()"))
             connection.execute(text(RENUMBER), row)
-            hooks.documents_loaded(connection, [document_id])
+            refresh.documents_loaded(connection, [document_id])
         return document_id
 
     def extract(self, document_id, marked, model="first", at="2024-06-01 01:00Z", **attributes):
@@ -93,7 +93,7 @@ class Warehouse:
             copy_rows(connection, "causal.extractions", [row])
             extraction_id = connection.scalar(text("SELECT lastval()"))
             copy_rows(connection, "causal.relations", [found | {"extraction_id": extraction_id} for found in relations])
-            hooks.extractions_loaded(connection, [extraction_id])
+            refresh.extractions_loaded(connection, [extraction_id])
         return extraction_id
 
     def add(self, marked, identity=None, **values):
@@ -107,7 +107,7 @@ class Warehouse:
         insert = "INSERT INTO causal.activations (model_version, reason, activated_at) VALUES (:model, '', :at)"
         with self.engine.begin() as connection:
             connection.execute(text(insert), {"model": model, "at": at})
-            hooks.model_activated(connection)
+            refresh.model_activated(connection)
 
     def empty(self):
         self.run("DELETE FROM causal.documents; DELETE FROM causal.activations WHERE activation_id > 1")

@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from causal_etl.analysis import feedback
-from causal_etl.analysis.labels import Label
-from causal_etl.enrich import hooks
+from causal_etl.enrich import refresh
+from causal_etl.enrich.labels import Label
 from causal_etl.errors import UserError
 from causal_models.spans import Span
 
@@ -89,7 +89,7 @@ def test_feedback_reaches_the_sentence_in_other_documents_until_its_own_is_delet
     give(feedback.mark_wrong, *RAIN)
     warehouse.add("After\n" + FOUND)
     assert warehouse.causes() == []
-    warehouse.call(hooks.delete_documents, [document])
+    warehouse.call(refresh.delete_documents, [document])
     assert len(warehouse.causes()) == 2
 
 

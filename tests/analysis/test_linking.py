@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from causal_etl.analysis.labels import Label
 from causal_etl.enrich.entities.companies import Company, CompanyList
 from causal_etl.enrich.entities.linking import Linker, filer
+from causal_etl.enrich.labels import Label
 from causal_models.inference.segmenting import sentences
 from causal_models.spans import Span
 

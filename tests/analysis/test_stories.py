@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from causal_etl.enrich import hooks
+from causal_etl.enrich import refresh
 
 STORIES = "SELECT count(DISTINCT story_id) FROM causal.story_members"
 
@@ -42,7 +42,7 @@ def test_deleting_the_copy_that_joined_two_others_parts_them(warehouse):
     times = {"a": "2024-03-05 00:00Z", "c": "2024-03-06 06:00Z", "b": "2024-03-05 15:00Z"}
     ids = {name: warehouse.add(headline, name, published_at=at) for name, at in times.items()}
     assert warehouse.run("SELECT document, copies FROM causal.cause_effects") == [("a", 3)]
-    warehouse.call(hooks.delete_documents, [ids["b"]])
+    warehouse.call(refresh.delete_documents, [ids["b"]])
     assert warehouse.run("SELECT document, copies FROM causal.cause_effects ORDER BY 1") == [("a", 1), ("c", 1)]
     assert warehouse.column("SELECT stories FROM causal.driver_trends") == [2]
 
@@ -50,7 +50,7 @@ def test_deleting_the_copy_that_joined_two_others_parts_them(warehouse):
 def test_a_corrected_date_moves_a_document_out_of_its_story(warehouse):
     ids = [warehouse.add("{Gold falls} on [firm dollar]", name) for name in "ab"]
     warehouse.run("UPDATE causal.documents SET published_at = '2023-01-02Z' WHERE identity = 'b'")
-    warehouse.call(hooks.documents_loaded, ids[1:])
+    warehouse.call(refresh.documents_loaded, ids[1:])
     assert warehouse.column("SELECT week::text FROM causal.driver_trends ORDER BY 1") == ["2023-01-02", "2024-03-04"]
 
 

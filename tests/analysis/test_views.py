@@ -4,7 +4,7 @@ import pytest
 from sqlalchemy import text
 from sqlalchemy.exc import ProgrammingError
 
-from causal_etl.enrich import hooks
+from causal_etl.enrich import refresh
 
 OLD = "{Sales fell} because of [rain] and strikes."
 NEW = "{Sales fell} because of [rain and strikes]."
@@ -57,7 +57,7 @@ def test_an_empty_extraction_replaces_the_old_rows_until_it_is_deleted(warehouse
     warehouse.activate("second")
     extraction = warehouse.extract(document, "", "second")
     assert warehouse.causes() == []
-    warehouse.call(hooks.delete_extractions, [extraction])
+    warehouse.call(refresh.delete_extractions, [extraction])
     assert warehouse.causes() == ["rain"]
 
 

@@ -11,12 +11,14 @@ from types import SimpleNamespace
 
 from sqlalchemy import text
 
+from causal_etl.models.registry import catalogue
 from causal_etl.pipeline.audit import audit
 from causal_etl.pipeline.inference import CLASSIFY, EXTRACT, run_stage
 from causal_etl.pipeline.ingest import ingest
 from causal_etl.pipeline.load import load
+from causal_etl.pipeline.plan import plan
 from causal_etl.sources import FolderSource
-from causal_etl.warehouse import models, queue, runs
+from causal_etl.warehouse import runs
 from causal_models.relations import Candidate, Relation
 
 STATEMENT = re.compile(r"^(?P<effect>.+?) (?P<signal>because) (?P<cause>.+)\.$", re.MULTILINE)
@@ -113,19 +115,19 @@ class Pipeline:
     def write(self, *records, name="news.jsonl"):
         return write(self.inbox / name, *records)
 
-    def start(self, day=None, sources=("inbox",)):
+    def start(self, day=None, sources=("inbox",), mode="manual"):
         with self.engine.begin() as connection:
-            return runs.start(connection, "test", uuid.uuid4().hex, day, list(sources))
+            return runs.start(connection, "test", uuid.uuid4().hex, "daily" if day else mode, list(sources), day)
 
-    def ingest(self, day=None, source=None):
+    def ingest(self, day=None, source=None, mode="manual"):
         source = source or self.source()
-        run = self.start(day, [source.name])
+        run = self.start(day, [source.name], mode)
         ingest(self.engine, run, source)
         return run
 
-    def plan(self, run, **options):
+    def plan(self, run):
         with self.engine.begin() as connection:
-            return queue.plan(connection, run, **options)
+            return plan(connection, run)
 
     def infer(self, run, batches):
         for batch in batches:
@@ -143,7 +145,7 @@ class Pipeline:
     def promote(self, name):
         model = self.installed.setdefault(f"/models/{name}", BecauseModel(name, "2"))
         with self.engine.begin() as connection:
-            models.activate(connection, model, location=f"/models/{name}", reason="test")
+            catalogue.activate(connection, model, location=f"/models/{name}", reason="test")
         return model
 
     def rows(self, query, **values):

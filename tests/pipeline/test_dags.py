@@ -100,7 +100,7 @@ def test_a_notifier_that_cannot_be_made_is_explained(monkeypatch):
 
 
 def test_the_audit_names_the_error_behind_undone_work(pipeline, monkeypatch):
-    from causal_etl.pipeline import worker
+    from causal_etl.airflow import worker
 
     pipeline.write(article(0))
     run = pipeline.ingest()

@@ -16,18 +16,19 @@ from sqlalchemy.exc import DBAPIError
 import causal_models
 from causal_etl import readers
 from causal_etl.airflow.local.postgres import Postgres
-from causal_etl.enrich import hooks
+from causal_etl.enrich import refresh
+from causal_etl.errors import NonRetryableError
+from causal_etl.models.registry import catalogue
 from causal_etl.pipeline import inference, intake, load
 from causal_etl.pipeline.audit import audit
-from causal_etl.pipeline.errors import Hopeless
 from causal_etl.pipeline.inference import CLASSIFY, EXTRACT, run_stage
 from causal_etl.pipeline.ingest import ingest
-from causal_etl.pipeline.inputs import RUN_INPUT
 from causal_etl.pipeline.purge import ledger
 from causal_etl.pipeline.replay import replay
 from causal_etl.sources import SourceError
-from causal_etl.warehouse import claims, models, quarantine, queue, runs
-from causal_etl.warehouse.database import connect, migrate
+from causal_etl.warehouse import claims, quarantine, queue, runs
+from causal_etl.warehouse.database import connect
+from causal_etl.warehouse.schema import migrate
 from tests.pipeline.harness import Pipeline, article, counts, write
 
 DAY = date(2024, 1, 2)
@@ -82,11 +83,11 @@ def killed(pipeline, work):
 def test_a_worker_killed_in_any_stage(pipeline, undisturbed, monkeypatch, victim):
     engine, run = pipeline.engine, pipeline.start()
     stages = {
-        "ingest": (lambda: ingest(engine, run, pipeline.source()), hooks, "documents_loaded", 2),
+        "ingest": (lambda: ingest(engine, run, pipeline.source()), refresh, "documents_loaded", 2),
         "plan": (lambda: pipeline.plan(run), queue, "plan", 1),
         "classify": (lambda: run_stage(engine, run, 0, CLASSIFY), pipeline.model, "classify", 2),
         "extract": (lambda: run_stage(engine, run, 0, EXTRACT), pipeline.model, "tag", 2),
-        "load": (lambda: load.load(engine, run), hooks, "extractions_loaded", 2),
+        "load": (lambda: load.load(engine, run), refresh, "extractions_loaded", 2),
         "audit": (lambda: audit(engine, run), runs, "finish", 1),
     }
     for name, (work, *moment) in stages.items():
@@ -106,7 +107,7 @@ def test_postgres_restarted_during_each_load(pipeline, undisturbed, monkeypatch,
         run = pipeline.start()
 
         def survive(hook, work):
-            after_call(monkeypatch, hooks, hook, 2, lambda: (server.stop(), server.start()))
+            after_call(monkeypatch, refresh, hook, 2, lambda: (server.stop(), server.start()))
             with pytest.raises((DBAPIError, psycopg2.OperationalError)):
                 work()
             work()
@@ -122,16 +123,16 @@ def test_postgres_restarted_during_each_load(pipeline, undisturbed, monkeypatch,
 def test_a_backfill_the_hourly_run_and_a_manual_run_at_once(pipeline, undisturbed):
     together = threading.Barrier(3, timeout=300)
 
-    def run_dag(day, hourly):
-        run = pipeline.start(day)
+    def run_dag(day, mode):
+        run = pipeline.start(day, mode=mode)
         together.wait()
-        ingest(pipeline.engine, run, pipeline.source(), hourly=hourly)
-        batches = pipeline.plan(run, hourly=hourly)
+        ingest(pipeline.engine, run, pipeline.source())
+        batches = pipeline.plan(run)
         together.wait()
         return pipeline.finish(run, batches)
 
     with ThreadPoolExecutor(3) as workers:
-        summaries = list(workers.map(run_dag, [DAY, None, None], [False, True, False]))
+        summaries = list(workers.map(run_dag, [DAY, None, None], ["daily", "hourly", "manual"]))
     assert pipeline.snapshot() == undisturbed
     assert sum(summary.new for summary in summaries) == sum(summary.relations for summary in summaries) == 6
 
@@ -149,7 +150,7 @@ def test_a_corrupt_model_file_is_refused(engine, tmp_path):
     pipeline.write({"id": "a", "text": "Revenue fell 8% because demand weakened."})
     folder = shutil.copytree(causal_models.locate("fast").path, tmp_path / "model")
     with engine.begin() as connection:
-        models.activate(connection, causal_models.locate(folder), location=str(folder), reason="test")
+        catalogue.activate(connection, causal_models.locate(folder), location=str(folder), reason="test")
     weights = max(folder.iterdir(), key=lambda path: path.stat().st_size)
     sound = weights.read_bytes()
 
@@ -170,7 +171,7 @@ def test_a_worker_with_another_model_than_the_pinned_one_refuses(pipeline):
     run = pipeline.ingest()
     batches = pipeline.plan(run)
     pipeline.model.checksum = "9"
-    with pytest.raises(Hopeless, match="pinned to fast-1"):
+    with pytest.raises(NonRetryableError, match="pinned to fast-1"):
         pipeline.infer(run, batches)
 
 
@@ -181,7 +182,7 @@ def test_one_failing_source_does_not_stop_the_others(pipeline, tmp_path):
     with pytest.raises(SourceError):
         ingest(pipeline.engine, run, absent)
     ingest(pipeline.engine, run, pipeline.source())
-    with pytest.raises(Hopeless, match=r"Source absent failed: .* does not exist"):
+    with pytest.raises(NonRetryableError, match=r"Source absent failed: .* does not exist"):
         pipeline.finish(run)
     assert pipeline.causes() == ["demand weakened"]
 
@@ -255,9 +256,8 @@ def test_a_broken_worker_quarantines_nothing(pipeline, undisturbed):
 
 def test_loading_a_purged_source_by_hand_says_why_it_takes_nothing(pipeline, monkeypatch):
     monkeypatch.setattr(ledger, "is_purged", lambda session, name: True)
-    assert pipeline.run().state == "success"
-    monkeypatch.setenv(RUN_INPUT, "paths.json")
-    with pytest.raises(Hopeless, match="purge --lift"):
+    assert pipeline.finish(pipeline.ingest(mode="hourly")).state == "success"
+    with pytest.raises(NonRetryableError, match="purge --lift"):
         pipeline.ingest()
 
 

@@ -9,8 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from causal_etl.cli.quarantine import quarantine
-from causal_etl.pipeline.errors import Hopeless
-from causal_etl.pipeline.ingest import ingest
+from causal_etl.errors import NonRetryableError
 from causal_etl.pipeline.replay import replay
 from causal_etl.readers import ReadOptions
 from causal_etl.sources import FolderSource
@@ -33,7 +32,7 @@ def test_bad_records_are_set_aside_and_the_rest_go_on(pipeline):
 
 def test_a_mostly_bad_batch_commits_its_good_records_and_then_fails(pipeline):
     pipeline.write(article(0), "{broken", "{worse")
-    with pytest.raises(Hopeless, match="2 of 3 records were quarantined"):
+    with pytest.raises(NonRetryableError, match="2 of 3 records were quarantined"):
         pipeline.ingest()
     assert pipeline.run().relations == 1
 
@@ -41,7 +40,7 @@ def test_a_mostly_bad_batch_commits_its_good_records_and_then_fails(pipeline):
 def test_a_mostly_bad_file_is_not_hidden_by_a_good_one(pipeline):
     pipeline.write(*map(article, range(30)), name="good.jsonl")
     pipeline.write(article(0), *["{broken"] * 9, name="bad.jsonl")
-    with pytest.raises(Hopeless, match=r"9 of 10 records in .*bad\.jsonl"):
+    with pytest.raises(NonRetryableError, match=r"9 of 10 records in .*bad\.jsonl"):
         pipeline.ingest()
 
 
@@ -69,15 +68,14 @@ def test_a_feeds_bad_item_is_held_once_and_outlasts_the_feed(pipeline):
 
 def test_a_stray_bad_record_does_not_fail_the_hourly_run(pipeline):
     pipeline.write("{broken")
-    run = pipeline.start()
-    ingest(pipeline.engine, run, pipeline.source(), hourly=True)
+    run = pipeline.ingest(mode="hourly")
     assert counts(pipeline.finish(run)) == (1, 0, 0, 1)
 
 
 @pytest.fixture
 def ambiguous_file(pipeline):
     path = pipeline.write("date,text", *(f"0{n + 3}/02/2024,{article(n)['text']}" for n in range(2)), name="news.csv")
-    with pytest.raises(Hopeless):
+    with pytest.raises(NonRetryableError):
         pipeline.ingest()
     return path
 
@@ -107,7 +105,7 @@ def test_changing_a_sources_options_reads_its_files_again(pipeline, ambiguous_fi
 
 def test_a_replay_says_when_the_raw_store_has_lost_the_bytes(pipeline, ambiguous_file, monkeypatch, tmp_path):
     monkeypatch.setenv("CAUSAL_ETL_RAW_STORE", str(tmp_path / "elsewhere"))
-    with pytest.raises(Hopeless, match="no intact file"):
+    with pytest.raises(NonRetryableError, match="no intact file"):
         replay(pipeline.engine, Selection(), ReadOptions(day_first=True))
     assert pipeline.quarantined()
 

@@ -3,11 +3,12 @@ from itertools import chain
 
 import pytest
 
+from causal_etl.errors import NonRetryableError
+from causal_etl.models.registry import catalogue
 from causal_etl.pipeline.audit import audit
-from causal_etl.pipeline.errors import Hopeless
 from causal_etl.pipeline.inference import CLASSIFY, EXTRACT, run_stage
 from causal_etl.pipeline.load import load
-from causal_etl.warehouse import models, queue, runs
+from causal_etl.warehouse import queue, runs
 from causal_etl.warehouse.extractions import load_extractions
 from tests.pipeline.harness import BecauseModel, article, counts
 
@@ -33,7 +34,7 @@ def test_loading_an_extraction_again_is_a_no_op(pipeline):
     pipeline.finish(run)
     [(document_id, text)] = pipeline.rows("SELECT document_id, text FROM causal.documents")
     with pipeline.engine.begin() as connection:
-        assert load_extractions(connection, run, "fast-1", {document_id: pipeline.model.extract([text])[0]}) == set()
+        assert load_extractions(connection, run, "fast-1", {document_id: pipeline.model.extract([text])[0]}) == {}
     assert pipeline.column("SELECT count(*) FROM causal.relations") == [1]
 
 
@@ -62,7 +63,7 @@ def test_after_a_promotion_only_a_backfill_extracts_again(pipeline):
     assert pipeline.column(VERSIONS) == ["better-2", "fast-1"]
 
     with pipeline.engine.begin() as connection:
-        models.point_to(connection, "fast-1", reason="rollback")
+        catalogue.point_to(connection, "fast-1", reason="rollback")
     assert pipeline.column(VERSIONS) == ["fast-1"]
     assert pipeline.run(date(2024, 1, 2)).planned == 0
 
@@ -70,7 +71,7 @@ def test_after_a_promotion_only_a_backfill_extracts_again(pipeline):
 def test_a_cleared_run_pins_the_model_that_is_active_by_then(pipeline):
     def backfill():
         with pipeline.engine.begin() as connection:
-            run = runs.start(connection, "daily", "backfill", date(2024, 1, 2), [])
+            run = runs.start(connection, "daily", "backfill", "daily", [], date(2024, 1, 2))
         return pipeline.finish(run)
 
     pipeline.write(article(0))
@@ -90,8 +91,7 @@ def test_new_shipped_weights_become_active(pipeline):
 def test_the_hourly_run_leaves_a_running_backfill_its_day(pipeline):
     pipeline.write(article(0), article(1, published_at="2024-01-03T12:00:00Z"))
     backfill = pipeline.ingest(date(2024, 1, 2))
-    hourly = pipeline.ingest()
-    pipeline.finish(hourly, pipeline.plan(hourly, hourly=True))
+    pipeline.finish(pipeline.ingest(mode="hourly"))
     assert pipeline.causes() == ["fuel prices rose"]
     assert pipeline.finish(backfill).extracted == 1
 
@@ -100,8 +100,7 @@ def test_the_hourly_run_works_off_a_backlog_newest_first(pipeline, monkeypatch):
     monkeypatch.setattr(queue, "HOURLY_CHARACTERS", 10)
     pipeline.write(article(0), article(1, published_at="2024-01-03T12:00:00Z"))
     for expected in (["fuel prices rose"], ["demand weakened", "fuel prices rose"]):
-        run = pipeline.ingest()
-        pipeline.finish(run, pipeline.plan(run, hourly=True))
+        pipeline.finish(pipeline.ingest(mode="hourly"))
         assert pipeline.causes() == expected
 
 
@@ -121,12 +120,12 @@ def test_missing_staging_is_an_error_and_never_an_empty_result(pipeline):
     [batch] = pipeline.plan(run)
     run_stage(pipeline.engine, run, batch, CLASSIFY)
     pipeline.rows("DELETE FROM causal.staging")
-    with pytest.raises(Hopeless, match="missing from staging"):
+    with pytest.raises(NonRetryableError, match="missing from staging"):
         run_stage(pipeline.engine, run, batch, EXTRACT)
-    with pytest.raises(Hopeless, match="missing from staging"):
+    with pytest.raises(NonRetryableError, match="missing from staging"):
         run_stage(pipeline.engine, run, batch + 1, CLASSIFY)
     load(pipeline.engine, run)
-    with pytest.raises(Hopeless, match="not extracted"):
+    with pytest.raises(NonRetryableError, match="not extracted"):
         audit(pipeline.engine, run)
     assert pipeline.run().relations == 1
 

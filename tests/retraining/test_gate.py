@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 import causal_models
+from causal_etl.errors import NonRetryableError
 from causal_etl.models.registry import catalogue, folders
 from causal_etl.models.retraining import evaluating, planning, promotion
 from causal_etl.models.retraining.planning import NothingNew
 from causal_etl.models.retraining.training import Trainer
-from causal_etl.pipeline.errors import Hopeless
 from causal_models.training.comparing import compare
 from tests.retraining import toy
 
@@ -103,9 +103,9 @@ def test_missing_staging_is_an_error(taught):
     trainer = Trainer(taught.engine, planning.begin(taught.engine, "classifier", toy.ON_CPU), toy.ON_CPU)
     trainer.train("supcon", "small")
     folders.remove(trainer.job.staging)
-    with pytest.raises(Hopeless, match="missing from staging"):
+    with pytest.raises(NonRetryableError, match="missing from staging"):
         trainer.train("fine_tune", "small")
-    with pytest.raises(Hopeless, match="not been evaluated"):
+    with pytest.raises(NonRetryableError, match="not been evaluated"):
         promotion.decide(taught.engine, trainer.job.retraining_id)
 
 

@@ -3,11 +3,11 @@ import json
 import pytest
 
 from causal_etl.analysis import feedback
-from causal_etl.analysis.labels import Label
-from causal_etl.enrich import hooks
+from causal_etl.enrich import refresh
+from causal_etl.enrich.labels import Label
+from causal_etl.errors import NonRetryableError
 from causal_etl.models.retraining import jobs, planning, snapshots
 from causal_etl.models.retraining.planning import NothingNew
-from causal_etl.pipeline.errors import Hopeless
 from causal_models import locate
 from causal_models.training.syllabus import STANDARD, USERS
 from tests.pipeline.conftest import pipeline  # noqa: F401  (a fixture)
@@ -57,11 +57,11 @@ def test_a_run_keeps_the_labels_it_began_with(desk):
 def test_a_purge_reaches_the_snapshot_and_stops_the_run(desk, reviewed):
     job = begin(desk)
     with desk.engine.begin() as connection:
-        hooks.delete_documents(connection, [reviewed[0].document_id])
+        refresh.delete_documents(connection, [reviewed[0].document_id])
     assert [json.loads(line)["text"] for line in desk.column("SELECT line FROM causal.snapshot_sentences")] == [
         reviewed[1].quote
     ]
-    with pytest.raises(Hopeless, match="by a purge"):
+    with pytest.raises(NonRetryableError, match="by a purge"):
         learnt(desk, job)
 
 
@@ -97,7 +97,7 @@ def test_the_same_labels_are_not_tried_twice(desk):
 def test_a_bad_file_in_s3_is_named(desk, bucket, monkeypatch, content, complaint):
     monkeypatch.setenv("CAUSAL_ETL_LABELS", f"{bucket.url}/labels")
     bucket.put("labels/bad.jsonl", content)
-    with pytest.raises(Hopeless, match=complaint) as refusal:
+    with pytest.raises(NonRetryableError, match=complaint) as refusal:
         begin(desk)
     assert bucket.url in str(refusal.value)
 

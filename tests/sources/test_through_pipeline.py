@@ -6,8 +6,7 @@ from datetime import date
 
 import pytest
 
-from causal_etl.errors import UserError
-from causal_etl.pipeline.errors import Hopeless
+from causal_etl.errors import NonRetryableError, UserError
 from causal_etl.pipeline.freshness import newly_quiet
 from causal_etl.pipeline.ingest import ingest
 from causal_etl.sources.edgar import EdgarSource
@@ -68,7 +67,7 @@ def test_edgar_fails_the_run_until_a_retry_takes_just_what_is_missing(pipeline, 
     source = EdgarSource(name="sec", user_agent="Acme data@example.com", base_url=site.url)
 
     run = pipeline.start(date(2025, 4, 15), ["sec", "inbox"])
-    with pytest.raises(Hopeless, match="user_agent"):
+    with pytest.raises(NonRetryableError, match="user_agent"):
         ingest(pipeline.engine, run, source)
     pipeline.write(article(1))
     ingest(pipeline.engine, run, pipeline.source())

@@ -6,7 +6,8 @@ from sqlalchemy import inspect, text
 
 from causal_etl.errors import UserError
 from causal_etl.warehouse.bulk import copy_rows
-from causal_etl.warehouse.database import connect, migrate
+from causal_etl.warehouse.database import connect
+from causal_etl.warehouse.schema import migrate
 
 UNCOMMENTED = """
     SELECT c.relname, a.attname
@@ -18,7 +19,9 @@ UNCOMMENTED = """
 
 def test_many_workers_can_migrate_an_empty_database_at_once(database_url):
     engine = connect(database_url)
-    script = "import sys; from causal_etl.warehouse.database import *; migrate(connect(sys.argv[1]))"
+    script = (
+        "import sys; from causal_etl.warehouse import database, schema; schema.migrate(database.connect(sys.argv[1]))"
+    )
     workers = [subprocess.Popen([sys.executable, "-c", script, database_url]) for _ in range(3)]
     assert [worker.wait() for worker in workers] == [0, 0, 0]
     tables = set(inspect(engine).get_table_names("causal"))

@@ -15,8 +15,9 @@ from causal_etl.airflow.local.warehouse import url_of
 from causal_etl.analysis import feedback
 from causal_etl.pipeline.replay import replay
 from causal_etl.readers import ReadOptions
-from causal_etl.warehouse.database import connect, migrate
+from causal_etl.warehouse.database import connect
 from causal_etl.warehouse.quarantine import Selection
+from causal_etl.warehouse.schema import migrate
 from causal_models.spans import Span
 from tests.pipeline.conftest import pipeline  # noqa: F401  (a fixture)
 from tests.pipeline.harness import article

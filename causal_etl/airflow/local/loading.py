@@ -53,4 +53,6 @@ def load_files(
 def _summary(engine: Engine, run: DagRun) -> Row[Any] | None:
     query = text("SELECT * FROM causal.runs WHERE dag_id = :dag_id AND airflow_run_id = :run_id")
     with engine.connect() as connection:
+        if connection.scalar(text("SELECT to_regclass('causal.runs')")) is None:  # the run has yet to make the tables
+            return None
         return connection.execute(query, {"dag_id": DAG_ID, "run_id": run.run_id}).one_or_none()

@@ -1,6 +1,6 @@
 """The warehouse that commands use: the user's own PostgreSQL, or else the embedded one."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
 from sqlalchemy import Engine
@@ -9,7 +9,9 @@ from sqlalchemy.exc import DBAPIError, OperationalError
 from causal_etl import settings
 from causal_etl.airflow.local.postgres import Postgres
 from causal_etl.errors import UserError
-from causal_etl.warehouse.database import connect, migrate
+from causal_etl.pipeline.upgrade import upgrade
+from causal_etl.warehouse.database import cause_of, connect
+from causal_etl.warehouse.schema import require_current
 
 
 def embedded_postgres() -> Postgres:
@@ -17,13 +19,19 @@ def embedded_postgres() -> Postgres:
 
 
 @contextmanager
-def open_warehouse() -> Iterator[Engine]:
-    """An engine on the migrated warehouse. The embedded server runs for as long as some command needs it."""
+def open_warehouse(*, checked: bool = True) -> Iterator[Engine]:
+    """An engine on the warehouse. The embedded server is kept up to date, and runs while some command needs it.
+
+    The user's own database may be shared with workers of another version, so it is never migrated here.
+    """
     with ExitStack() as stack:
         url = settings.database_url() or stack.enter_context(embedded_postgres().running()).database("causal")
         engine = connect(url)
         stack.callback(engine.dispose)
-        prepare(engine)
+        if not settings.database_url():
+            prepare(engine)
+        else:
+            prepare(engine, require_current if checked else lambda engine: engine.connect().close())
         try:
             yield engine
         except OperationalError as error:
@@ -35,15 +43,10 @@ def url_of(engine: Engine) -> str:
     return engine.url.set(drivername="postgresql").render_as_string(hide_password=False)
 
 
-def cause_of(error: DBAPIError) -> str:
-    """The server's own first line, without the statement."""
-    return str(error.orig).partition("\n")[0]
-
-
-def prepare(engine: Engine) -> None:
-    """Migrate the warehouse, or say in one line why it cannot be used."""
+def prepare(engine: Engine, step: Callable[[Engine], None] = upgrade) -> None:
+    """Take that step, or say in one line why the warehouse cannot be used."""
     try:
-        migrate(engine)
+        step(engine)
     except DBAPIError as error:
         raise UserError(
             f"Cannot use the warehouse: {cause_of(error)}. "

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from datetime import datetime
 
-from causal_etl.analysis.labels import Label
 from causal_etl.documents import Filing
 from causal_etl.enrich.entities import linking
 from causal_etl.enrich.entities.companies import Company, CompanyList
 from causal_etl.enrich.entities.company_names import name_words
 from causal_etl.enrich.entities.entity import Entity, Links
 from causal_etl.enrich.entities.mentions import find_mentions
+from causal_etl.enrich.labels import Label
 from causal_models.spans import Span
 
 

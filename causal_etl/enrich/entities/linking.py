@@ -5,10 +5,10 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property
 
-from causal_etl.analysis.labels import Label
 from causal_etl.enrich.entities.companies import Company, CompanyList
 from causal_etl.enrich.entities.mentions import Mention, find_mentions
 from causal_etl.enrich.entities.vocabulary import ACCOUNTS, COUNTRIES, MARKET_WIDE, OPENERS, QUALIFIERS
+from causal_etl.enrich.labels import Label
 from causal_etl.tickers import LONGEST_TICKER, plain_ticker
 from causal_models.inference.segmenting import sentences
 from causal_models.spans import Span

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from sqlalchemy import Engine, text
 
-from causal_etl.enrich import hooks
+from causal_etl.enrich import refresh
 from causal_etl.warehouse.database import lock_writes
 
 _NEXT = text("""
@@ -25,6 +25,6 @@ def relink(engine: Engine) -> Iterator[int]:
             lock_writes(connection)
             if not (document_ids := connection.scalars(_NEXT, {"after": after}).all()):
                 return
-            hooks.rewrite(connection, document_ids)
+            refresh.rewrite(connection, document_ids)
         after = document_ids[-1]
         yield len(document_ids)

@@ -5,6 +5,8 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, text
 
+import causal_models
+from causal_etl.enrich import refresh
 from causal_etl.errors import UserError
 from causal_etl.models.registry import store
 from causal_etl.warehouse import models
@@ -14,6 +16,7 @@ from causal_models import ModelFolder, locate
 from causal_models.folder import SHIPPED
 from causal_models.manifest import Manifest
 
+FIRST_MODEL = "fast"
 ROLLBACK = "rollback"
 
 _FIND = text("SELECT version, checksum, location FROM causal.models WHERE version = :version")
@@ -57,11 +60,38 @@ def manifest(connection: Connection, model: RegisteredModel) -> Manifest:
     return Manifest.from_json(connection.execute(_MANIFEST, {"version": model.version}).scalar_one())
 
 
+def ensure_active(connection: Connection) -> RegisteredModel:
+    """The active model: `fast` at first, and a shipped model's new weights once the package is upgraded."""
+    lock_writes(connection)
+    current = models.active(connection)
+    if current and current.location not in SHIPPED:
+        return current
+    name = current.location if current else FIRST_MODEL
+    return activate(
+        connection, causal_models.locate(name), location=name, reason="package upgraded" if current else "first run"
+    )
+
+
+def activate(connection: Connection, folder: ModelFolder, *, location: str, reason: str) -> RegisteredModel:
+    model = _register(connection, folder, location)
+    point_to(connection, model.version, reason=reason)
+    return model
+
+
+def point_to(connection: Connection, version: str, *, reason: str) -> None:
+    """Make a registered model the active one."""
+    lock_writes(connection)
+    current = models.active(connection)
+    if current is None or current.version != version:
+        models.add_activation(connection, version, reason=reason)
+        refresh.model_activated(connection)
+
+
 def promote(connection: Connection, model: RegisteredModel, *, reason: str) -> None:
     store.open_model(model)  # the pointer never moves to damaged files
     if not models.active(connection):
-        models.ensure_active(connection)  # so that there is one to roll back to
-    models.point_to(connection, model.version, reason=reason)
+        ensure_active(connection)  # so that there is one to roll back to
+    point_to(connection, model.version, reason=reason)
 
 
 def roll_back(connection: Connection) -> RegisteredModel:

@@ -6,11 +6,10 @@ from pkgutil import resolve_name
 from sqlalchemy import Connection, Engine
 
 from causal_etl import settings
+from causal_etl.errors import NonRetryableError
 from causal_etl.models.registry import catalogue, folders
 from causal_etl.models.retraining import jobs, snapshots
 from causal_etl.models.retraining.jobs import Job, Part, Plan
-from causal_etl.pipeline.errors import Hopeless
-from causal_etl.warehouse import models
 from causal_etl.warehouse.models import RegisteredModel
 from causal_models.folder import SHIPPED
 from causal_models.training.continuing import is_ensemble
@@ -27,9 +26,9 @@ def chosen_syllabus() -> Syllabus:
     try:
         syllabus = resolve_name(settings.syllabus())
     except (ValueError, ImportError, AttributeError) as error:
-        raise Hopeless(f"CAUSAL_ETL_SYLLABUS must name a Syllabus as module:name: {error}") from error
+        raise NonRetryableError(f"CAUSAL_ETL_SYLLABUS must name a Syllabus as module:name: {error}") from error
     if not isinstance(syllabus, Syllabus):
-        raise Hopeless(f"CAUSAL_ETL_SYLLABUS names a {type(syllabus).__name__}, not a Syllabus.")
+        raise NonRetryableError(f"CAUSAL_ETL_SYLLABUS names a {type(syllabus).__name__}, not a Syllabus.")
     return syllabus
 
 
@@ -43,7 +42,7 @@ def begin(engine: Engine, part: Part, syllabus: Syllabus) -> Job:
     held_out = syllabus.held_out()  # slow, so it comes before the lock that loads wait for
     in_files = [one for one in in_files if not held_out.holds(one.text)]
     with engine.begin() as connection:
-        active = models.ensure_active(connection)
+        active = catalogue.ensure_active(connection)
         reviewed = [one for one in snapshots.from_feedback(connection) if not held_out.holds(one.text)]
         if not (labelled := snapshots.distinct(in_files + reviewed)):
             raise NothingNew("Every labelled sentence is in the promotion set, which is never trained on.")

@@ -5,11 +5,10 @@ from typing import Any
 
 from sqlalchemy import Connection, Engine
 
+from causal_etl.errors import NonRetryableError
 from causal_etl.models.registry import catalogue, folders
 from causal_etl.models.retraining import jobs
 from causal_etl.models.retraining.jobs import Job, Outcome
-from causal_etl.pipeline.errors import Hopeless
-from causal_etl.warehouse import models
 from causal_etl.warehouse.database import lock_writes
 
 REPORT_COLUMNS = (
@@ -41,13 +40,13 @@ def decide(engine: Engine, retraining_id: int) -> Job:
 
 def _settle(connection: Connection, job: Job) -> Outcome:
     if not job.report:
-        raise Hopeless("The candidate has not been evaluated. Clear the evaluate task.")
+        raise NonRetryableError("The candidate has not been evaluated. Clear the evaluate task.")
     heir = next((entry for entry in job.report if entry["parent"] == job.active_version), None)
     if not all(row["passed"] for row in (heir or job.report[0])["comparisons"]):
         return "rejected"
     if not heir:
         return "registered"
-    if models.ensure_active(connection).version != job.active_version:
+    if catalogue.ensure_active(connection).version != job.active_version:
         return "superseded"
     candidate = catalogue.find(connection, heir["candidate"])
     catalogue.promote(connection, candidate, reason=f"retraining {job.retraining_id}")

@@ -11,9 +11,9 @@ from sqlalchemy import Connection, text
 
 from causal_etl import settings
 from causal_etl.analysis.feedback import reviewed_sentences
+from causal_etl.errors import NonRetryableError
 from causal_etl.models.registry import folders
 from causal_etl.models.retraining.jobs import Job
-from causal_etl.pipeline.errors import Hopeless
 from causal_etl.warehouse.bulk import copy_rows
 from causal_models import ModelError
 from causal_models.checksums import sha256
@@ -40,9 +40,9 @@ def from_files() -> Iterator[Labelled]:
             try:
                 list(read_labelled(path))
             except ModelError as error:
-                raise Hopeless(str(error).replace(str(folder), location.rstrip("/"))) from error
+                raise NonRetryableError(str(error).replace(str(folder), location.rstrip("/"))) from error
             except UnicodeDecodeError as error:
-                raise Hopeless(f"{path.name} in {location} is not UTF-8.") from error
+                raise NonRetryableError(f"{path.name} in {location} is not UTF-8.") from error
             for row in map(json.loads, filter(str.strip, path.read_text("utf-8-sig").split("\n"))):
                 yield _labelled(row["text"], row["relations"])
 
@@ -76,7 +76,9 @@ def save(connection: Connection, job: Job, labelled: Iterable[Labelled]) -> None
 def examples(connection: Connection, job: Job) -> list[Example]:
     lines = sorted(connection.scalars(_LINES, {"id": job.retraining_id}))
     if digest(lines) != job.snapshot:
-        raise Hopeless("The snapshot has changed, by a purge or an upgrade, since this run began. Trigger a new run.")
+        raise NonRetryableError(
+            "The snapshot has changed, by a purge or an upgrade, since this run began. Trigger a new run."
+        )
     with TemporaryDirectory() as folder:
         path = Path(folder, "snapshot.jsonl")
         path.write_text("\n".join(lines), "utf-8")

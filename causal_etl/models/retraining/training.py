@@ -11,11 +11,11 @@ from safetensors.torch import load_file, save_file
 from sqlalchemy import Engine
 
 from causal_etl import settings
+from causal_etl.errors import NonRetryableError
 from causal_etl.models.registry import catalogue, folders, store
 from causal_etl.models.retraining import snapshots
 from causal_etl.models.retraining.jobs import Job, Part
 from causal_etl.models.retraining.planning import data_key
-from causal_etl.pipeline.errors import Hopeless
 from causal_models import ModelError, ModelFolder, locate
 from causal_models.inference.model import Model
 from causal_models.training import continuing
@@ -84,7 +84,9 @@ class Trainer:
             try:
                 folder = locate(path)
             except ModelError as error:
-                raise Hopeless("The candidate is missing from staging. Clear the task that made it.") from error
+                raise NonRetryableError(
+                    "The candidate is missing from staging. Clear the task that made it."
+                ) from error
             yield folder
 
     def _stage(self, child: ModelFolder, parent_version: str) -> None:
@@ -93,7 +95,9 @@ class Trainer:
     def _weights(self, step: Step, member: str) -> Weights:
         with folders.opened(f"{self.job.staging}/{step}-{member}") as path:
             if not (path / _WEIGHTS).exists():
-                raise Hopeless(f"The weights of {member} are missing from staging. Clear the task that trained it.")
+                raise NonRetryableError(
+                    f"The weights of {member} are missing from staging. Clear the task that trained it."
+                )
             return load_file(path / _WEIGHTS)
 
     def _lessons(self, workspace: Path, answers: Iterable[Targets] = ()) -> Lessons:

@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, text
 
 from causal_etl import readers, settings
-from causal_etl.pipeline.chunks import chunks
+from causal_etl.chunks import chunks
 from causal_etl.pipeline.purge.blocklist import Record
 from causal_etl.raw_store import RawFileMissing, open_raw_store
 from causal_etl.warehouse.files import Reading

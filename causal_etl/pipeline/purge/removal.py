@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Engine, Row, TextClause, text
 
-from causal_etl.enrich import hooks
+from causal_etl.enrich import refresh
 from causal_etl.pipeline.purge import ledger, whole_source
 from causal_etl.pipeline.purge.blocklist import Blocklist, mark
 from causal_etl.pipeline.purge.raw_files import RawFiles, Track, reading_of
@@ -94,4 +94,4 @@ def _delete(session: Connection, document_ids: list[int], quarantine_ids: list[i
     session.execute(_RELEASE, {"ids": quarantine_ids})
     for start in range(0, len(document_ids), DOCUMENTS_AT_ONCE):
         with session.engine.begin() as connection:
-            hooks.delete_documents(connection, document_ids[start : start + DOCUMENTS_AT_ONCE])
+            refresh.delete_documents(connection, document_ids[start : start + DOCUMENTS_AT_ONCE])

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from causal_etl.analysis.labels import ATTRIBUTES
+from causal_etl.enrich.labels import ATTRIBUTES
 from causal_etl.pipeline.validation.suites import Outcome, Suite, between, holds, one_of, present
 from causal_models.relations import DRIVERS, Relation
 from causal_models.spans import Span

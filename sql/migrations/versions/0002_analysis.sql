@@ -1,4 +1,6 @@
--- A column with no comment here takes that of its namesake: see views/comments.sql.
+-- A column with no comment here takes that of its namesake: see views/90_comments.sql.
+
+CREATE TYPE causal.clock AS ENUM ('seen', 'published');
 
 CREATE TABLE causal.companies (
     list text NOT NULL CHECK (list IN ('own', 'sec')),

@@ -5,7 +5,7 @@ import shutil
 import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
-from causal_etl.enrich import hooks
+from causal_etl.enrich import refresh
 from causal_etl.warehouse.database import connect
 from tests.analysis.conftest import Warehouse
 
@@ -73,5 +73,5 @@ def demo(airflow_up):
     demo = Demo(connect(airflow_up.warehouse_url))
     yield demo
     if added := demo.column("SELECT document_id FROM causal.documents WHERE source = 'wire'"):
-        demo.call(hooks.delete_documents, added)
+        demo.call(refresh.delete_documents, added)
     demo.engine.dispose()

@@ -12,7 +12,7 @@ BEGIN
         FROM pg_class c
         JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND col_description(c.oid, a.attnum) IS NULL
         JOIN pg_attribute o ON o.attrelid = ANY (origins) AND o.attname = a.attname
-        WHERE c.relnamespace = 'causal'::regnamespace AND c.relkind IN ('r', 'v')
+        WHERE c.relnamespace = 'causal'::regnamespace AND c.relkind IN ('r', 'v') AND pg_has_role(c.relowner, 'USAGE')
             AND col_description(o.attrelid, o.attnum) IS NOT NULL
         ORDER BY c.oid, a.attname, array_position(origins, o.attrelid::regclass)
     LOOP

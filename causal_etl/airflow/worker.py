@@ -9,8 +9,8 @@ from sqlalchemy import URL, Engine
 from sqlalchemy.exc import DBAPIError
 
 from causal_etl import settings
-from causal_etl.pipeline.errors import Hopeless, summary_of
-from causal_etl.pipeline.names import WAREHOUSE_CONNECTION
+from causal_etl.airflow.names import WAREHOUSE_CONNECTION
+from causal_etl.errors import NonRetryableError, summary_of
 from causal_etl.sources.connections import find_connection
 from causal_etl.warehouse import runs
 from causal_etl.warehouse.database import connect
@@ -25,7 +25,7 @@ def warehouse() -> Iterator[Engine]:
     engine = connect(warehouse_url())
     try:
         yield engine
-    except Hopeless as error:
+    except NonRetryableError as error:
         raise AirflowFailException(str(error)) from error  # skips the retries
     finally:
         engine.dispose()
@@ -38,7 +38,7 @@ def current_run() -> Iterator[tuple[Engine, runs.Run]]:
         with engine.connect() as connection:
             run = runs.find(connection, dag_run.dag_id, dag_run.run_id)
         if run is None:
-            raise Hopeless(NOT_STARTED)
+            raise NonRetryableError(NOT_STARTED)
         yield engine, run
 
 

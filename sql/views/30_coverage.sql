@@ -1,4 +1,4 @@
-CREATE VIEW causal.coverage AS
+CREATE OR REPLACE VIEW causal.coverage AS
 WITH latest AS NOT MATERIALIZED (
     SELECT d.day, d.source, d.document_id
     FROM causal.documents d

@@ -1,5 +1,5 @@
 -- Left joins on keys cost nothing in a query that uses none of their columns.
-CREATE VIEW causal.statement_details AS
+CREATE OR REPLACE VIEW causal.statement_details AS
 SELECT
     s.published_at, s.ticker, s.company, s.cause, s.effect, s.signal,
     s.kind, s.modality, s.role, s.direction, s.impact, s.metric, s.drivers, s.confidence, s.verdict,
@@ -24,7 +24,7 @@ COMMENT ON COLUMN causal.statement_details.document IS 'The document''s id as in
 COMMENT ON COLUMN causal.statement_details.extracted_at IS 'When the model''s results were loaded.';
 COMMENT ON COLUMN causal.statement_details.model_version IS 'The model that read the document.';
 
-CREATE VIEW causal.cause_effects AS
+CREATE OR REPLACE VIEW causal.cause_effects AS
 SELECT
     published_at, ticker, company, cause, effect, signal,
     kind, modality, role, direction, impact, metric, drivers, confidence, verdict,

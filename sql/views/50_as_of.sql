@@ -1,7 +1,5 @@
-CREATE TYPE causal.clock AS ENUM ('seen', 'published');
-
 -- These functions return sets so that the planner inlines them.
-CREATE FUNCTION causal.shown_extraction(any_revision bigint, moment timestamptz, clock causal.clock)
+CREATE OR REPLACE FUNCTION causal.shown_extraction(any_revision bigint, moment timestamptz, clock causal.clock)
 RETURNS TABLE (document_id bigint, extraction_id bigint)
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT d.document_id, e.extraction_id
@@ -28,11 +26,11 @@ $$;
 
 COMMENT ON FUNCTION causal.shown_extraction IS 'A document''s latest extracted revision, by the most recently active model that has done it.';
 
-CREATE FUNCTION causal.feedback_until(moment timestamptz, clock causal.clock) RETURNS timestamptz
+CREATE OR REPLACE FUNCTION causal.feedback_until(moment timestamptz, clock causal.clock) RETURNS timestamptz
 LANGUAGE sql IMMUTABLE PARALLEL SAFE RETURN CASE clock WHEN 'seen' THEN moment ELSE 'infinity' END;
 
 -- A function and not a WITH query, which would stop a caller's ORDER BY and LIMIT from using an index.
-CREATE FUNCTION causal.statements_known(moment timestamptz, clock causal.clock) RETURNS SETOF causal.statement_details
+CREATE OR REPLACE FUNCTION causal.statements_known(moment timestamptz, clock causal.clock) RETURNS SETOF causal.statement_details
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT * FROM causal.statement_details s
     WHERE (clock = 'seen' OR published_at <= moment)
@@ -41,8 +39,8 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
         AND coalesce(extraction_id = (SELECT extraction_id FROM causal.shown_extraction(s.document_id, moment, clock)), false)
 $$;
 
--- The migration fills in the columns of cause_effects.
-CREATE FUNCTION causal.cause_effects_as_of(moment timestamptz, clock causal.clock DEFAULT 'seen')
+-- warehouse/schema.py fills in the columns of cause_effects.
+CREATE OR REPLACE FUNCTION causal.cause_effects_as_of(moment timestamptz, clock causal.clock DEFAULT 'seen')
 RETURNS SETOF causal.cause_effects
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT

@@ -1,5 +1,5 @@
--- The migration fills in the columns of cause_effects.
-CREATE FUNCTION causal.search(query text) RETURNS SETOF causal.cause_effects
+-- warehouse/schema.py fills in the columns of cause_effects.
+CREATE OR REPLACE FUNCTION causal.search(query text) RETURNS SETOF causal.cause_effects
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT :columns_before_copies, copies, :columns_after_copies
     FROM causal.statement_details
