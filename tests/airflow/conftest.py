@@ -1,0 +1,1 @@
+from tests.pipeline.conftest import pipeline  # noqa: F401  (a fixture)

@@ -1,0 +1,1 @@
+from tests.analysis.conftest import report, warehouse  # noqa: F401  (fixtures)
