@@ -17,6 +17,7 @@ test: lint chromium  ## Lint, check types and run every test
 lint: uv
 	$(RUN) ruff check
 	$(RUN) ruff format --check
+	$(RUN) lint-imports
 	$(RUN) mypy
 
 bench: uv  ## Print the benchmark table

@@ -2,7 +2,10 @@
 
 import os
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator
+from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from causal_etl.errors import UserError
 
@@ -10,10 +13,31 @@ _PACKAGE = Path(__file__).resolve().parent
 
 SAMPLES = _PACKAGE / "samples"
 
+AbsolutePath = Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())]
+Location = Annotated[
+    str, AfterValidator(lambda value: value if "://" in value else str(Path(value).expanduser().resolve()))
+]
+
+
+class _Variables(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="CAUSAL_ETL_", env_ignore_empty=True)
+
+    home: AbsolutePath | None = None
+    cache: AbsolutePath | None = None
+    conda_channel: str = "conda-forge"
+    database_url: str | None = None
+    raw_store: Location | None = None
+    registry: Location | None = None
+    labels: Location | None = None
+    data_docs: Location | None = None
+    syllabus: str = "causal_models.training.syllabus:STANDARD"
+    sources: AbsolutePath | None = None
+    topics: AbsolutePath | None = None
+
 
 def home() -> Path:
     """Local state. The folder may not exist yet."""
-    return _path("HOME") or _user_folder("XDG_DATA_HOME", ".local/share", for_root="/var/lib")
+    return _Variables().home or _user_folder("XDG_DATA_HOME", ".local/share", for_root="/var/lib")
 
 
 def make_home() -> Path:
@@ -24,37 +48,41 @@ def make_home() -> Path:
 
 def cache() -> Path:
     """Downloads that every home shares and that can be fetched again."""
-    return _path("CACHE") or _user_folder("XDG_CACHE_HOME", ".cache", for_root="/var/cache")
+    return _Variables().cache or _user_folder("XDG_CACHE_HOME", ".cache", for_root="/var/cache")
+
+
+def conda_channel() -> str:
+    return _Variables().conda_channel
 
 
 def database_url() -> str | None:
     """The user's own PostgreSQL, if there is one."""
-    return _variable("DATABASE_URL")
+    return _Variables().database_url
 
 
 def raw_store() -> str:
     """A folder or an s3:// URL, for bytes as they were received."""
-    return _location("RAW_STORE") or str(home() / "raw")
+    return _Variables().raw_store or str(home() / "raw")
 
 
 def registry() -> str:
     """A folder or an s3:// URL, for retrained models."""
-    return _location("REGISTRY") or str(home() / "models")
+    return _Variables().registry or str(home() / "models")
 
 
 def labels() -> str:
     """A folder or an s3:// URL, with the user's own labelled sentences for retraining."""
-    return _location("LABELS") or str(home() / "labels")
+    return _Variables().labels or str(home() / "labels")
 
 
 def syllabus() -> str:
     """The `Syllabus` that retraining follows, as `module:name`."""
-    return _variable("SYLLABUS") or "causal_models.training.syllabus:STANDARD"
+    return _Variables().syllabus
 
 
 def data_docs() -> str:
     """A folder or an s3:// URL, for each run's validation report."""
-    return _location("DATA_DOCS") or str(home() / "data-docs")
+    return _Variables().data_docs or str(home() / "data-docs")
 
 
 def sources_file() -> Path:
@@ -73,26 +101,12 @@ def bundled(name: Literal["dags", "plugins", "sql"]) -> Path:
     return in_wheel if in_wheel.is_dir() else _PACKAGE.parent / name
 
 
-def _variable(name: str) -> str | None:
-    return os.environ.get(f"CAUSAL_ETL_{name}") or None
-
-
-def _path(name: str) -> Path | None:
-    value = _variable(name)
-    return Path(value).expanduser().resolve() if value else None
-
-
 def _optional_file(name: str, default: str) -> Path:
     """Only the default one may be absent."""
-    named = _path(name)
+    named: Path | None = getattr(_Variables(), name.lower())
     if named and not named.is_file():
         raise UserError(f"CAUSAL_ETL_{name} names {named}, which is not a file.")
     return named or home() / default
-
-
-def _location(name: str) -> str | None:
-    value = _variable(name)
-    return value if value is None or "://" in value else str(_path(name))
 
 
 def _user_folder(variable: str, under_home: str, *, for_root: str) -> Path:

@@ -68,7 +68,7 @@ def schema() -> str:
 
 def model() -> str:
     with warehouse() as engine, engine.connect() as connection:
-        active = catalogue.ensure_active(connection)  # never committed
+        active = catalogue.upcoming(connection)
     load_model(active).extract([PLAIN_SENTENCE])
     return f"{active.version} runs on this machine."
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from sqlalchemy.exc import DBAPIError
 
+from causal_etl.connections import use_airflow_database
 from causal_etl.errors import UserError
-from causal_etl.sources.connections import use_airflow_database
 from causal_etl.warehouse.database import cause_of
 
 _SIGNS_OF_AIRFLOW = {"AIRFLOW_HOME", "AIRFLOW_CONFIG", "AIRFLOW__DATABASE__SQL_ALCHEMY_CONN"}

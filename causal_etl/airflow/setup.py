@@ -11,7 +11,7 @@ from sqlalchemy import Engine
 from causal_etl import settings
 from causal_etl.airflow.names import GPU_POOL, TRAINING_POOL
 from causal_etl.models.registry import catalogue
-from causal_etl.sources.bucket import Bucket
+from causal_etl.storage import Bucket, open_store
 from causal_models.folder import SHIPPED, locate
 
 POOLS = {
@@ -52,7 +52,7 @@ def stores() -> dict[str, str]:
 
 
 def create_buckets() -> Iterator[str]:
-    buckets = {bucket.name: bucket for bucket in (Bucket(url) for url in stores().values() if url.startswith("s3://"))}
+    buckets = {store.name: store for store in map(open_store, stores().values()) if isinstance(store, Bucket)}
     for name, bucket in buckets.items():
         bucket.create()
         yield f"Bucket {name}"

@@ -63,8 +63,8 @@ def plan() -> list[int]:
     from causal_etl.airflow import worker
     from causal_etl.pipeline import plan
 
-    with worker.model_stage() as (engine, run), engine.begin() as connection:
-        return plan.plan(connection, run)
+    with worker.model_stage() as (engine, run):
+        return plan.plan_run(engine, run)
 
 
 @task(queue=GPU_QUEUE, pool=GPU_POOL)

@@ -10,8 +10,8 @@ from sqlalchemy.exc import DBAPIError
 
 from causal_etl import settings
 from causal_etl.airflow.names import WAREHOUSE_CONNECTION
+from causal_etl.connections import find_connection
 from causal_etl.errors import NonRetryableError, summary_of
-from causal_etl.sources.connections import find_connection
 from causal_etl.warehouse import runs
 from causal_etl.warehouse.database import connect
 

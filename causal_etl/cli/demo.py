@@ -48,6 +48,7 @@ def demo(model: str) -> None:
 
     The demo has a warehouse of its own, which each demo builds afresh. Your own data is never touched.
     """
+    from filelock import FileLock
     from sqlalchemy import text
 
     from causal_etl.airflow.local.warehouse import open_warehouse
@@ -57,7 +58,8 @@ def demo(model: str) -> None:
 
     folder = locate(model)
     enter_demo()
-    with open_warehouse() as engine:
+    # A second demo waits, since each starts by emptying the warehouse.
+    with FileLock(settings.make_home() / "demo.lock"), open_warehouse() as engine:
         with engine.begin() as connection:
             connection.execute(text("DROP SCHEMA causal CASCADE"))
         migrate(engine)

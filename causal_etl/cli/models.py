@@ -23,10 +23,10 @@ def models() -> None:
 def list_models(engine: "Engine", output_format: str) -> None:
     """Show the registered models, newest first."""
     from causal_etl.models.registry import catalogue
-    from causal_etl.models.registry.catalogue import ensure_active
 
     with engine.begin() as connection:
-        ensure_active(connection)
+        if not catalogue.standing(connection):  # after an upgrade it is the workers' weights that count, not these
+            catalogue.ensure_active(connection)
         rows = [row._mapping for row in catalogue.listing(connection)]
     write_rows(rows, ("version", "active", "parent", "activated_at", "reason", "location"), output_format)
 

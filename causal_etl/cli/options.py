@@ -51,7 +51,7 @@ pass_unchecked_warehouse = partial(pass_warehouse, checked=False)  # whatever ve
 def airflow_connections(engine: "Engine") -> Iterator[None]:
     """Lets a store in S3 use the connections that Airflow keeps."""
     from causal_etl.airflow.local.services import saved_connections
-    from causal_etl.sources.connections import use_airflow_database
+    from causal_etl.connections import use_airflow_database
 
     with saved_connections(engine), use_airflow_database():
         yield

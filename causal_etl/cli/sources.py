@@ -28,8 +28,8 @@ def check(names: tuple[str, ...]) -> None:
     """
     from causal_etl.airflow.local.services import saved_connections
     from causal_etl.airflow.local.warehouse import open_warehouse
+    from causal_etl.connections import use_airflow_database
     from causal_etl.sources import load_sources
-    from causal_etl.sources.connections import use_airflow_database
 
     path = settings.sources_file()
     declared = load_sources(path)
@@ -47,7 +47,7 @@ def check(names: tuple[str, ...]) -> None:
 
 
 def _report(source: "Source", engine: "Engine", width: int) -> bool:
-    from causal_etl.sources import SourceError
+    from causal_etl.errors import SourceError
     from causal_etl.sources.check import check_source
 
     try:

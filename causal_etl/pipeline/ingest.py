@@ -8,12 +8,11 @@ from tempfile import TemporaryDirectory
 from sqlalchemy import Connection, Engine
 
 from causal_etl import settings
-from causal_etl.errors import NonRetryableError, summary_of
+from causal_etl.errors import Archived, Blocked, ItemError, NonRetryableError, NotReady, SourceError, summary_of
 from causal_etl.pipeline.intake import Intake, stored_options
 from causal_etl.pipeline.purge import ledger
 from causal_etl.raw_store import RawStore, open_raw_store
-from causal_etl.sources import Context, Item, ItemError, NotReady, Source, SourceError
-from causal_etl.sources.base import Blocked
+from causal_etl.sources import Context, Item, Source
 from causal_etl.warehouse import files, runs
 from causal_etl.warehouse.database import open_session
 from causal_etl.warehouse.files import RawFile
@@ -50,7 +49,9 @@ def _take_all(engine: Engine, run: Run, source: Source) -> str | None:
         problems = _take_new_items(session, run, source)
         bad = files.mostly_bad(session, run, source.name)
     hourly = run.mode == "hourly"
-    failures = [problem for problem in problems if not (hourly and isinstance(problem, NotReady))]
+    failures = [
+        problem for problem in problems if not isinstance(problem, (Archived, NotReady) if hourly else Archived)
+    ]
     if failures:
         kind = NonRetryableError if isinstance(failures[0], Blocked) else SourceError
         raise kind(_describe(failures)) from failures[0]
@@ -68,7 +69,7 @@ def _take_new_items(session: Connection, run: Run, source: Source) -> list[Sourc
     intake = Intake(session, run)
     problems: list[SourceError] = []
     try:
-        for item in source.items(run.day, Context(last_taken=last_taken, engine=session.engine)):
+        for item in source.items(run.day, Context(last_taken=last_taken, engine=session.engine, patient=True)):
             if last_taken(item.key) == item.fingerprint:
                 continue
             try:

@@ -10,10 +10,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from causal_etl.documents import Document, Rejected
+from causal_etl.errors import SourceError
 from causal_etl.readers.envelope import write_envelope
 from causal_etl.readers.limits import MB
 from causal_etl.readers.publishers import host_of
-from causal_etl.sources.base import Context, Item, SourceError
+from causal_etl.sources.base import Context, Item
 from causal_etl.sources.web import Refused, Web
 
 PAGE_LIMIT = 50 * MB

@@ -10,24 +10,7 @@ from typing import Annotated, ClassVar
 from pydantic import BaseModel, ConfigDict, Field
 from sqlalchemy import Engine
 
-from causal_etl.errors import UserError
 from causal_etl.readers import ReadOptions
-
-
-class SourceError(UserError):
-    """The source cannot go on in this run."""
-
-
-class Blocked(SourceError):
-    """The server wants no more requests for now, so the task is not retried."""
-
-
-class ItemError(SourceError):
-    """One item could not be fetched. The source's other items still can be."""
-
-
-class NotReady(ItemError):
-    """Still being written, or not published yet. A later attempt will find it."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -46,6 +29,7 @@ class Context:
 
     last_taken: Callable[[str], str | None] = lambda key: None  # the fingerprint that a key was last taken with
     engine: Engine | None = None  # where workers meet to share a rate limit
+    patient: bool = False  # nobody is watching, so a block that lifts by itself can be waited out
 
 
 class Source(BaseModel):

@@ -7,8 +7,9 @@ from tempfile import TemporaryDirectory
 from sqlalchemy import Engine
 
 from causal_etl.documents import Document, Rejected
+from causal_etl.errors import Archived, NotReady, SourceError
 from causal_etl.readers import read
-from causal_etl.sources.base import Context, NotReady, Source, SourceError
+from causal_etl.sources.base import Context, Source
 
 SAMPLE_ITEMS = 3
 SAMPLE_RECORDS = 50
@@ -24,7 +25,7 @@ def check_source(source: Source, engine: Engine | None = None) -> str:
         for item in islice(source.items(None, context), SAMPLE_ITEMS):
             try:
                 item.fetch(sample)
-            except NotReady:
+            except (NotReady, Archived):
                 continue
             records = list(islice(read(sample, name=item.name, options=source.read), SAMPLE_RECORDS))
             documents = [record for record in records if isinstance(record, Document)]

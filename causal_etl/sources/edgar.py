@@ -10,8 +10,9 @@ from typing import Annotated, Literal
 from pydantic import Field, NonNegativeInt, PositiveInt, StringConstraints, field_validator
 
 from causal_etl.documents import Rejected
+from causal_etl.errors import NotReady, SourceError
 from causal_etl.readers.envelope import write_envelope
-from causal_etl.sources.base import Context, Item, NotReady, Source, SourceError
+from causal_etl.sources.base import Context, Item, Source
 from causal_etl.sources.edgar_site import EdgarSite, IndexRow, today_in_new_york
 from causal_etl.sources.rate_limit import wait_for_turn
 from causal_etl.sources.web import Refused, Web
@@ -41,7 +42,7 @@ class EdgarSource(Source):
     def items(self, day: date | None, context: Context) -> Iterator[Item]:
         turn = partial(wait_for_turn, context.engine, "edgar", self.requests_per_second)
         with closing(Web(trusted=self.base_url, user_agent=self.user_agent, before_request=turn)) as web:
-            site = EdgarSite(web, self.base_url)
+            site = EdgarSite(web, self.base_url, patient=context.patient)
             known = site.ciks_by_ticker() if self.tickers else {}
             found = {ticker: known.get(ticker.replace(".", "-")) for ticker in self.tickers}  # BRK.B is BRK-B there
             ciks = {*self.ciks, *found.values()}

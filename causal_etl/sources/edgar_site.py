@@ -1,6 +1,7 @@
 """EDGAR's files, and its ways of saying no."""
 
 import json
+import logging
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,10 +11,12 @@ from tempfile import TemporaryDirectory
 from zoneinfo import ZoneInfo
 
 import httpx
+from tenacity import before_sleep_log, retry, retry_if_exception_type, stop_after_attempt, wait_fixed
 
+from causal_etl import retrying
+from causal_etl.errors import Blocked, NotReady, SourceError
 from causal_etl.readers.limits import DOCUMENT_BYTES, MB
-from causal_etl.sources.base import Blocked, NotReady, SourceError
-from causal_etl.sources.retrying import Transient
+from causal_etl.retrying import Transient
 from causal_etl.sources.web import Refused, Web
 
 INDEX_LIMIT = 100 * MB
@@ -21,12 +24,14 @@ LONGEST_INDEX_DELAY = timedelta(days=7)
 INDEX_LINK = re.compile(r'href="(master\.(\d{8})\.idx(?:\.gz)?)"')
 INDEX_ROW = re.compile(r"^(\d+)\|.*\|([^|\n]+)\|[\d-]+\|(edgar/data/\d+/(\d{10}-\d\d-\d{6})\.txt)\s*$", re.MULTILINE)
 SUBMISSION_END = re.compile(rb"</(SEC|IMS)-DOCUMENT>")
-REFUSALS = {
-    b"Undeclared Automated Tool</title>": "EDGAR refused the User-Agent. Set this source's user_agent to your "
-    'company\'s name and a contact address, as in "Acme Research data@example.com".',
-    b"Request Rate Threshold Exceeded</title>": "EDGAR has blocked this address for 10 minutes for making too many "
-    "requests. If other programs here use EDGAR too, lower this source's requests_per_second.",
-}
+BLOCK_SECONDS = 630  # the block lifts after ten minutes without requests
+BLOCKS_WAITED_OUT = 2  # for one request
+
+log = logging.getLogger(__name__)
+
+
+class Throttled(Blocked):
+    """EDGAR's block, which lifts by itself."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,8 +49,15 @@ def today_in_new_york() -> date:
 
 
 class EdgarSite:
-    def __init__(self, web: Web, base_url: str) -> None:
-        self._web = web
+    def __init__(self, web: Web, base_url: str, *, patient: bool) -> None:
+        self._download = retry(
+            retry=retry_if_exception_type(Throttled),
+            stop=stop_after_attempt(1 + BLOCKS_WAITED_OUT if patient else 1),
+            wait=wait_fixed(BLOCK_SECONDS),
+            before_sleep=before_sleep_log(log, logging.WARNING),
+            sleep=retrying.sleep,
+            reraise=True,
+        )(web.download)
         self._base_url = base_url.rstrip("/")
         self._listings: dict[date, dict[date, str]] = {}
 
@@ -80,7 +92,7 @@ class EdgarSite:
                 if response.is_success and not SUBMISSION_END.search(file.read()):
                     raise Transient(f"{url} is not a whole EDGAR submission.")
 
-        self._web.download(url, target, limit=DOCUMENT_BYTES, inspect=require_whole)
+        self._download(url, target, limit=DOCUMENT_BYTES, inspect=require_whole)
 
     def _listing(self, day: date) -> dict[date, str]:
         """The URL of each index published so far in the day's quarter."""
@@ -102,17 +114,24 @@ class EdgarSite:
     def _text(self, url: str) -> str:
         with TemporaryDirectory() as folder:
             body = Path(folder, "body")
-            self._web.download(url, body, limit=INDEX_LIMIT, inspect=_raise_if_refused)
+            self._download(url, body, limit=INDEX_LIMIT, inspect=_raise_if_refused)
             return body.read_text(encoding="latin-1")
 
 
 def _raise_if_refused(response: httpx.Response, body: Path) -> None:
-    """Neither refusal is retried: asking again prolongs a block."""
+    """Neither refusal is Transient: asking again soon prolongs a block."""
     with body.open("rb") as file:
         head = file.read(4096)
-    for title, advice in REFUSALS.items():
-        if title in head:
-            raise Blocked(advice)
+    if b"Undeclared Automated Tool</title>" in head:
+        raise Blocked(
+            "EDGAR refused the User-Agent. Set this source's user_agent to your company's name and a contact address, "
+            'as in "Acme Research data@example.com".'
+        )
+    if b"Request Rate Threshold Exceeded</title>" in head:
+        raise Throttled(
+            "EDGAR has blocked this address for 10 minutes for making too many requests. "
+            "If other programs here use EDGAR too, lower this source's requests_per_second."
+        )
 
 
 def _is_long_past(day: date) -> bool:

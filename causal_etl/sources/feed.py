@@ -15,11 +15,12 @@ from urllib.parse import quote
 import httpx
 from pydantic import model_validator
 
+from causal_etl.connections import find_connection
+from causal_etl.errors import SourceError
 from causal_etl.readers.formats import is_feed, read
 from causal_etl.readers.limits import MB
 from causal_etl.sources.articles import article_items
-from causal_etl.sources.base import Context, Item, Source, SourceError
-from causal_etl.sources.connections import find_connection
+from causal_etl.sources.base import Context, Item, Source
 from causal_etl.sources.web import USER_AGENT, Web
 from causal_etl.sources.web_settings import HeaderText, SiteUrl
 from causal_models.checksums import sha256

@@ -15,7 +15,8 @@ from typing import Self
 
 from pydantic import NonNegativeInt, field_validator, model_validator
 
-from causal_etl.sources.base import Context, Item, NotReady, Source
+from causal_etl.errors import NotReady
+from causal_etl.sources.base import Context, Item, Source
 
 DATE_CODE = re.compile("%[Ymd]")
 # Hidden files, the work files of Spark and Office, and uploads that will be renamed when they are whole.
@@ -28,7 +29,7 @@ STILL_ARRIVING_SECONDS = 3600
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class File:
+class ListedFile:
     """A file or an object, as listed."""
 
     relative: str
@@ -59,7 +60,7 @@ class FileSource(Source):
         return self
 
     @abstractmethod
-    def files(self, prefix: str) -> Iterator[File]:
+    def files(self, prefix: str) -> Iterator[ListedFile]:
         """The files whose relative paths start with the prefix."""
 
     def items(self, day: date | None, context: Context) -> Iterator[Item]:
@@ -92,7 +93,7 @@ def _fill(partition: str, day: date) -> str:
     return DATE_CODE.sub(lambda code: day.strftime(code[0]), partition)
 
 
-def _copy_whole(file: File, target: Path) -> None:
+def _copy_whole(file: ListedFile, target: Path) -> None:
     file.copy(target)
     # An old file that ends early is damaged rather than arriving, and the readers quarantine it.
     if time.time() - file.modified < STILL_ARRIVING_SECONDS and _is_cut_gzip(target):

@@ -10,8 +10,8 @@ from typing import Literal
 
 from pydantic import ValidationInfo, field_validator
 
-from causal_etl.sources.base import ItemError, NotReady, SourceError
-from causal_etl.sources.files import NOT_DATA, File, FileSource
+from causal_etl.errors import ItemError, NotReady, SourceError
+from causal_etl.sources.files import NOT_DATA, FileSource, ListedFile
 
 SETTLE_SECONDS = 2.0
 
@@ -26,7 +26,7 @@ class FolderSource(FileSource):
         beside = info.context["folder"] if info.context else Path.cwd()
         return (beside / path.expanduser()).resolve()
 
-    def files(self, prefix: str) -> Iterator[File]:
+    def files(self, prefix: str) -> Iterator[ListedFile]:
         if not os.path.lexists(self.path):
             raise SourceError(f"{self.path} does not exist on this machine.")
         if os.path.isfile(self.path):  # noqa: PTH113  (Path.is_file raises when a parent is unreadable)
@@ -64,9 +64,9 @@ def _walk(start: Path, errors: list[OSError]) -> Iterator[Path]:
         yield from (Path(folder, name) for name in sorted(names))
 
 
-def _describe(path: Path, relative: str) -> File:
+def _describe(path: Path, relative: str) -> ListedFile:
     stat = path.stat()
-    return File(
+    return ListedFile(
         relative=relative,
         location=os.fsencode(path).decode(errors="backslashreplace"),  # a name need not be valid UTF-8
         fingerprint=_fingerprint(stat),

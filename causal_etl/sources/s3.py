@@ -7,9 +7,9 @@ from typing import Any, Literal
 
 from pydantic import field_validator
 
-from causal_etl.sources.bucket import Bucket
-from causal_etl.sources.files import NOT_DATA, File, FileSource
+from causal_etl.sources.files import NOT_DATA, FileSource, ListedFile
 from causal_etl.sources.web_settings import SiteUrl
+from causal_etl.storage.bucket import Bucket
 
 
 class S3Source(FileSource):
@@ -25,7 +25,7 @@ class S3Source(FileSource):
             raise ValueError("must look like s3://bucket/prefix")
         return url
 
-    def files(self, prefix: str) -> Iterator[File]:
+    def files(self, prefix: str) -> Iterator[ListedFile]:
         bucket = Bucket(self.url, connection=self.connection, endpoint_url=self.endpoint_url)
         if bucket.prefix and not bucket.prefix.endswith("/"):  # one object, or a folder written without its slash
             key, entry = next(bucket.objects(), (None, {}))
@@ -38,8 +38,8 @@ class S3Source(FileSource):
                 yield _describe(bucket, key, entry, relative=key)
 
 
-def _describe(bucket: Bucket, key: str, entry: dict[str, Any], *, relative: str) -> File:
-    return File(
+def _describe(bucket: Bucket, key: str, entry: dict[str, Any], *, relative: str) -> ListedFile:
+    return ListedFile(
         relative=relative,
         location=bucket.url(key),
         fingerprint=entry["ETag"].strip('"'),

@@ -13,10 +13,10 @@ from tempfile import TemporaryFile
 
 import httpx
 
+from causal_etl.errors import ItemError
 from causal_etl.readers.limits import MB
-from causal_etl.sources.base import ItemError
+from causal_etl.retrying import CONNECT_SECONDS, READ_SECONDS, Transient, with_retries
 from causal_etl.sources.public_only import PrivateAddress, PublicOnly
-from causal_etl.sources.retrying import CONNECT_SECONDS, READ_SECONDS, Transient, with_retries
 
 USER_AGENT = f"causal-news-etl/{version('causal-news-etl')}"
 MAX_REDIRECTS = 10

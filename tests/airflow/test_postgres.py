@@ -60,6 +60,18 @@ def test_data_outlives_a_restart_in_a_private_folder_and_a_lost_port(tmp_path):
     assert stat.S_IMODE(tmp_path.stat().st_mode) == 0o700
 
 
+def test_a_killed_server_is_no_error_on_leaving_and_starts_again(tmp_path):
+    server = Postgres(tmp_path)
+    with server.running():
+        execute(server.database("notes"), "CREATE TABLE kept AS SELECT 1; SELECT 1")
+        killed = psutil.Process(int((tmp_path / "data/postmaster.pid").read_text().split()[0]))
+        orphans = killed.children()
+        killed.kill()
+        psutil.wait_procs(orphans, timeout=2)
+    with server.running():
+        assert execute(server.database("notes"), "TABLE kept") == [(1,)]
+
+
 def test_a_failed_download_says_what_to_do(tmp_path, monkeypatch):
     monkeypatch.setenv("CAUSAL_ETL_CACHE", str(tmp_path))
     monkeypatch.setenv("CAUSAL_ETL_CONDA_CHANNEL", (tmp_path / "no-such-channel").as_uri())

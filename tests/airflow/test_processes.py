@@ -31,9 +31,10 @@ def test_a_child_that_ignores_sigterm_is_killed_with_its_children(tmp_path, monk
 
 def test_a_child_does_not_outlive_a_parent_that_is_killed_outright(tmp_path):
     parent = """
-import os, pathlib, sys
+import os, pathlib, sys, time
 from causal_etl.airflow.local.processes import child
-with child(["sleep", "600"], os.environ, pathlib.Path(sys.argv[1])) as process:
+with child(["sh", "-c", "trap '' TERM; sleep 600"], os.environ, pathlib.Path(sys.argv[1])) as process:
+    time.sleep(0.2)
     print(process.pid, flush=True)
     os.kill(os.getpid(), 9)
 """

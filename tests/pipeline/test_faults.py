@@ -17,7 +17,7 @@ import causal_models
 from causal_etl import readers
 from causal_etl.airflow.local.postgres import Postgres
 from causal_etl.enrich import refresh
-from causal_etl.errors import NonRetryableError
+from causal_etl.errors import NonRetryableError, SourceError
 from causal_etl.models.registry import catalogue
 from causal_etl.pipeline import inference, intake, load
 from causal_etl.pipeline.audit import audit
@@ -25,7 +25,6 @@ from causal_etl.pipeline.inference import CLASSIFY, EXTRACT, run_stage
 from causal_etl.pipeline.ingest import ingest
 from causal_etl.pipeline.purge import ledger
 from causal_etl.pipeline.replay import replay
-from causal_etl.sources import SourceError
 from causal_etl.warehouse import claims, quarantine, queue, runs
 from causal_etl.warehouse.database import connect
 from causal_etl.warehouse.schema import migrate

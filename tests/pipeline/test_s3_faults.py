@@ -10,8 +10,9 @@ import pytest
 from moto.moto_server.werkzeug_app import DomainDispatcherApplication, create_backend_app
 from werkzeug.serving import make_server
 
+from causal_etl import retrying
+from causal_etl.errors import SourceError
 from causal_etl.pipeline.ingest import ingest
-from causal_etl.sources import SourceError, retrying
 from causal_etl.sources.s3 import S3Source
 from tests.pipeline.harness import article, counts
 

@@ -5,10 +5,11 @@ import pytest
 
 import causal_models
 from causal_etl.errors import NonRetryableError
-from causal_etl.models.registry import catalogue, folders
+from causal_etl.models.registry import catalogue
 from causal_etl.models.retraining import evaluating, planning, promotion
 from causal_etl.models.retraining.planning import NothingNew
 from causal_etl.models.retraining.training import Trainer
+from causal_etl.storage import open_store
 from causal_models.training.comparing import compare
 from tests.retraining import toy
 
@@ -102,7 +103,7 @@ def test_with_a_gpu_the_ensemble_is_retrained_and_fast_is_distilled(taught, tiny
 def test_missing_staging_is_an_error(taught):
     trainer = Trainer(taught.engine, planning.begin(taught.engine, "classifier", toy.ON_CPU), toy.ON_CPU)
     trainer.train("supcon", "small")
-    folders.remove(trainer.job.staging)
+    open_store(trainer.job.staging).clear()
     with pytest.raises(NonRetryableError, match="missing from staging"):
         trainer.train("fine_tune", "small")
     with pytest.raises(NonRetryableError, match="not been evaluated"):

@@ -48,6 +48,28 @@ def test_setting_up_again_does_not_undo_a_rollback(engine):
     assert active() == locate("fast").version
 
 
+def test_a_shipped_model_can_be_rolled_back_to_after_an_upgrade_replaces_it(engine, stand_in, tmp_path, monkeypatch):
+    def install(weights):
+        shutil.rmtree(tmp_path / "package", ignore_errors=True)
+        shutil.copytree(weights.path, tmp_path / "package" / "fast")
+        with engine.begin() as connection:
+            return catalogue.ensure_active(connection)
+
+    monkeypatch.setattr("causal_models.folder._WEIGHTS", tmp_path / "package")
+    first, second, third = map(stand_in, ("first", "second", "third"))
+    install(first)  # by a release that kept no copy
+    store.keep_shipped(install(second))
+    assert install(third).version == active() == third.version
+
+    models("rollback")
+    with engine.begin() as connection:
+        assert store.open_model(catalogue.ensure_active(connection)).checksum == second.checksum
+    assert "models add" in models("rollback", succeeds=False)
+    models("add", first.path)
+    models("rollback")
+    assert active() == first.version
+
+
 def test_a_damaged_model_is_refused_until_it_is_added_again(desk, stand_in, home):
     original = stand_in("mine")
     version, before = models("add", original.path), active()

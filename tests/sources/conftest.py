@@ -10,7 +10,8 @@ import httpx
 import pytest
 from moto.server import ThreadedMotoServer
 
-from causal_etl.sources import Context, folder, public_only, retrying, web
+from causal_etl import retrying
+from causal_etl.sources import Context, folder, public_only, web
 from tests.pipeline.conftest import pipeline  # noqa: F401  (a fixture)
 
 OWN_PORTS = set()

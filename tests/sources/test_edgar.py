@@ -5,8 +5,9 @@ from datetime import date
 import pytest
 from sqlalchemy import event, text
 
+from causal_etl.errors import ItemError, NotReady, SourceError
 from causal_etl.readers import read
-from causal_etl.sources import Context, ItemError, NotReady, SourceError, edgar, edgar_site
+from causal_etl.sources import Context, edgar, edgar_site
 from causal_etl.sources.check import check_source
 from causal_etl.sources.edgar import EdgarSource
 from causal_etl.sources.rate_limit import wait_for_turn

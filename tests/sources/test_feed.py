@@ -4,8 +4,9 @@ from datetime import date
 
 import pytest
 
+from causal_etl.errors import SourceError
 from causal_etl.readers import read
-from causal_etl.sources import Context, SourceError
+from causal_etl.sources import Context
 from causal_etl.sources.feed import FeedSource
 
 STEEL = ("steel-1", "Acme profit falls on steel costs", "https://news.example/steel", "Acme said that profit fell.")

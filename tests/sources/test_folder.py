@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from causal_etl.sources import Context, FolderSource, NotReady, SourceError, folder
+from causal_etl.errors import NotReady, SourceError
+from causal_etl.sources import Context, FolderSource, folder
 
 
 def write(root, *names):

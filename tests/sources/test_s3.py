@@ -5,9 +5,12 @@ from datetime import date
 
 import pytest
 
-from causal_etl.sources import Context, NotReady, SourceError
-from causal_etl.sources.bucket import Bucket
+from causal_etl.errors import NotReady, SourceError
+from causal_etl.sources import Context
 from causal_etl.sources.s3 import S3Source
+from causal_etl.storage.bucket import Bucket
+from causal_etl.storage.s3_client import s3_client
+from tests.pipeline.harness import article
 
 LISTING = """<ListBucketResult><Contents><Key>a.gz</Key><ETag>"1"</ETag>
 <LastModified>2024-01-01T00:00:00Z</LastModified></Contents></ListBucketResult>"""
@@ -95,3 +98,38 @@ def test_keys_and_endpoint_come_from_the_connection(site, take, monkeypatch):
 def test_a_missing_connection_says_where_to_add_it(take):
     with pytest.raises(SourceError, match="AIRFLOW_CONN_LAKE"):
         take(S3Source(name="lake", url="s3://news", connection="lake"))
+
+
+def test_a_connections_role_is_assumed_and_its_keys_sign_the_requests(site, s3_endpoint, take, monkeypatch):
+    endpoints = {"endpoint_url": site.url, "service_config": {"sts": {"endpoint_url": s3_endpoint}}}
+    extra = endpoints | {"role_arn": "arn:aws:iam::123456789012:role/reader"}
+    monkeypatch.setenv("AIRFLOW_CONN_LAKE", json.dumps({"conn_type": "aws", "extra": extra}))
+    site.serve(LIST_PATH, "<ListBucketResult/>")
+    take(S3Source(name="lake", url="s3://news", connection="lake"))
+    assert "Credential=ASIA" in site.requests[0].headers["Authorization"]
+
+
+def test_a_connection_with_no_endpoint_is_not_sent_to_the_deployments_own_store(site, monkeypatch):
+    monkeypatch.setenv("AWS_ENDPOINT_URL_S3", site.url)
+    monkeypatch.setenv("AIRFLOW_CONN_LAKE", json.dumps({"conn_type": "aws", "login": "KEY", "password": "s3cret"}))
+    assert s3_client(None, None).meta.endpoint_url == site.url
+    assert s3_client("lake", None).meta.endpoint_url.endswith(".amazonaws.com")  # no request is made
+
+
+def test_an_archived_object_is_noted_and_taken_once_it_is_restored(bucket, pipeline):
+    bucket.put("new.jsonl", json.dumps(article(0)))
+    bucket.client.put_object(Bucket=bucket.name, Key="old.jsonl", Body=json.dumps(article(1)), StorageClass="GLACIER")
+    source = S3Source(name="lake", url=bucket.url)
+    assert pipeline.run(source=source).new == 1
+    assert "old.jsonl is archived" in pipeline.column("SELECT message FROM causal.intakes")[0]
+    bucket.client.restore_object(Bucket=bucket.name, Key="old.jsonl", RestoreRequest={"Days": 1})
+    assert pipeline.run(source=source).new == 1
+
+
+def test_uploads_have_a_content_type_and_no_checksum_trailer(bucket, tmp_path):
+    (tmp_path / "page").write_text("<p>Checked</p>")
+    store, sent = Bucket(f"{bucket.url}/"), []
+    store._client.meta.events.register("before-send.s3.PutObject", lambda request, **_: sent.extend(request.headers))
+    store.upload(tmp_path / "page", "index.html")
+    assert bucket.client.head_object(Bucket=bucket.name, Key="index.html")["ContentType"] == "text/html"
+    assert sent and not [name for name in sent if "checksum" in name.lower() or "trailer" in name.lower()]

@@ -7,9 +7,10 @@ from email.utils import format_datetime
 
 import pytest
 
+from causal_etl.errors import ItemError, SourceError
 from causal_etl.readers.limits import MB
-from causal_etl.sources import ItemError, SourceError, web
-from causal_etl.sources.retrying import ATTEMPTS
+from causal_etl.retrying import ATTEMPTS
+from causal_etl.sources import web
 from causal_etl.sources.web import Refused, Web
 
 GZIP = {"Content-Encoding": "gzip"}

@@ -1,5 +1,6 @@
 """The embedded PostgreSQL: started by the first command that needs it, stopped by the last one to leave."""
 
+import fcntl
 import os
 import pwd
 import shutil
@@ -7,15 +8,16 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+import psutil
 import psycopg2
+from filelock import FileLock
 from psycopg2 import sql
 
 from causal_etl.airflow.local import programs
-from causal_etl.airflow.local.locks import is_locked, locked
 from causal_etl.airflow.local.passwords import stored_secret
 from causal_etl.airflow.local.ports import LOOPBACK, free_port, is_free
 from causal_etl.errors import UserError
@@ -51,20 +53,21 @@ class Postgres:
     @contextmanager
     def running(self) -> Iterator["Postgres"]:
         self.folder.mkdir(parents=True, exist_ok=True)
-        turn, users = self.folder / "turn.lock", self.folder / "users.lock"
-        try:
-            with locked(users, shared=True):
-                with locked(turn):
+        with (self.folder / "users.lock").open("a") as users:
+            fcntl.flock(users, fcntl.LOCK_SH)  # shared, which a FileLock cannot be
+            try:
+                with self._turn():
                     self.start()
                 yield self
-        finally:
-            with locked(turn):
-                if not is_locked(users):
+            finally:
+                with self._turn(), suppress(BlockingIOError):
+                    fcntl.flock(users, fcntl.LOCK_UN)
+                    fcntl.flock(users, fcntl.LOCK_EX | fcntl.LOCK_NB)  # fails while another command uses the server
                     self.stop()
 
     def database(self, name: str) -> str:
         """The URL of a database, which is created if it is new."""
-        with locked(self.folder / "turn.lock"), closing(psycopg2.connect(self.url("postgres"))) as connection:
+        with self._turn(), closing(psycopg2.connect(self.url("postgres"))) as connection:
             connection.autocommit = True
             cursor = connection.cursor()
             cursor.execute("SELECT FROM pg_database WHERE datname = %s", [name])
@@ -79,6 +82,9 @@ class Postgres:
         if not self._data.exists():
             self._initialise()
         if not self._is_running():
+            # PostgreSQL would take a killed server's id for a live one too. It still refuses to join one's orphans.
+            with suppress(FileNotFoundError):
+                _disown(self._data / "postmaster.pid")
             # The port is kept between starts, so that saved connections go on working.
             if not (self._port_file.exists() and is_free(int(self._port_file.read_text()))):
                 self._port_file.write_text(str(free_port()))
@@ -90,7 +96,15 @@ class Postgres:
             _check(_run("pg_ctl", self._data, "stop", "--mode=fast"), self._data)
 
     def _is_running(self) -> bool:
-        return (self._data / "postmaster.pid").exists() and _run("pg_ctl", self._data, "status").returncode == 0
+        """pg_ctl takes any process with the recorded id for the server, even a killed one that is not yet reaped."""
+        try:
+            server = psutil.Process(int((self._data / "postmaster.pid").read_text().partition("\n")[0]))
+            return server.status() != psutil.STATUS_ZOMBIE and server.name() == "postgres"
+        except (FileNotFoundError, ValueError, psutil.NoSuchProcess):
+            return False
+
+    def _turn(self) -> FileLock:
+        return FileLock(self.folder / "turn.lock")
 
     def _password(self) -> str:
         return stored_secret(self.folder / "password")
@@ -108,6 +122,12 @@ class Postgres:
             configuration = [f"--set={name}={value}" for name, value in _CONFIGURATION.items()]
             _check(_run("initdb", draft, *login, *configuration, "--encoding=UTF8", f"--locale={_LOCALE}"), draft)
         draft.rename(self._data)
+
+
+def _disown(pid_file: Path) -> None:
+    """Put an id that no process can have in the place of the server's, and keep the file's other lines."""
+    if rest := pid_file.read_text().partition("\n")[2]:
+        pid_file.write_text(f"{2**31 - 1}\n{rest}")
 
 
 def _owner() -> pwd.struct_passwd | None:

@@ -10,7 +10,13 @@ import psutil
 GRACE_SECONDS = 5
 
 # Stops what is left of the child's process group when its input closes, even if this process is killed outright.
-_WATCHDOG = ["sh", "-c", 'read _; kill -s TERM -- "-$0" 2>/dev/null']
+# Airflow takes SIGTERM for the end of one task and goes on to the next, hence the SIGKILL.
+_WATCHDOG = """
+    read _
+    kill -s TERM -- "-$0" || exit
+    for _ in 1 2 3; do sleep 1; kill -s 0 -- "-$0" || exit; done
+    kill -s KILL -- "-$0"
+"""
 
 
 @contextmanager
@@ -28,7 +34,8 @@ def child(
             stderr=output,
             start_new_session=True,  # Ctrl-C is for the parent, which then stops things in order
         )
-    with subprocess.Popen([*_WATCHDOG, str(process.pid)], stdin=subprocess.PIPE, start_new_session=True):
+    watchdog = ["sh", "-c", _WATCHDOG, str(process.pid)]
+    with subprocess.Popen(watchdog, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL, start_new_session=True):
         try:
             yield process
         finally:

@@ -7,8 +7,9 @@ import shutil
 import tempfile
 from pathlib import Path
 
+from filelock import FileLock
+
 from causal_etl import settings
-from causal_etl.airflow.local.locks import locked
 from causal_etl.errors import UserError
 
 log = logging.getLogger(__name__)
@@ -21,7 +22,7 @@ def install(package: str, major_version: int) -> Path:
     if not complete.exists():
         umask = os.umask(0o022)  # for root, another user runs these programs
         try:
-            with locked(prefix.with_suffix(".lock")):
+            with FileLock(prefix.with_suffix(".lock")):
                 if not complete.exists():
                     log.info("Downloading %s %s from conda-forge (first use only)", package, major_version)
                     shutil.rmtree(prefix, ignore_errors=True)
@@ -35,7 +36,7 @@ def install(package: str, major_version: int) -> Path:
 async def _download(spec: str, prefix: Path) -> None:
     import rattler
 
-    channel = os.environ.get("CAUSAL_ETL_CONDA_CHANNEL") or "conda-forge"
+    channel = settings.conda_channel()
     with tempfile.TemporaryDirectory(dir=prefix.parent) as downloads:
         try:
             records = await rattler.solve(

@@ -10,12 +10,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import httpx
+from filelock import FileLock, Timeout
 from sqlalchemy import Engine
 
 from causal_etl import settings
 from causal_etl.airflow.accounts import ACCOUNTS, FAB_AUTH_MANAGER, password_variable
 from causal_etl.airflow.local.airflow_environment import PYTHON_MODULE, airflow_environment
-from causal_etl.airflow.local.locks import is_locked, locked
 from causal_etl.airflow.local.passwords import stored_secret
 from causal_etl.airflow.local.ports import LOOPBACK, is_free
 from causal_etl.airflow.local.processes import child, last_line
@@ -48,17 +48,16 @@ def password_file(account: str) -> Path:
 
 
 def check_can_start(port: int) -> None:
-    if _lock().exists() and is_locked(_lock()):
-        raise UserError(f"`causal-etl up` is already running for {settings.home()}. Use that one, or stop it first.")
-    if not is_free(port):
-        raise UserError(f"Port {port} is in use. Choose another with --port.")
+    with _only_up():
+        if not is_free(port):
+            raise UserError(f"Port {port} is in use. Choose another with --port.")
 
 
 @contextmanager
 def running_airflow(warehouse: Engine, port: int) -> Iterator[Services]:
     """Airflow, set up and ready to take a backfill."""
     check_can_start(port)
-    with locked(_lock()), embedded_postgres().running() as postgres, ExitStack() as stack:
+    with _only_up(), embedded_postgres().running() as postgres, ExitStack() as stack:
         services = Services(f"http://{LOOPBACK}:{port}", {})
         environment = _environment(warehouse, postgres.database("airflow"), port)
         log.info("Setting up Airflow")
@@ -83,7 +82,7 @@ def running_airflow(warehouse: Engine, port: int) -> Iterator[Services]:
 @contextmanager
 def saved_connections(warehouse: Engine) -> Iterator[None]:
     """Let this process, before it imports Airflow, see the connections saved in the UI of `causal-etl up`."""
-    if not _lock().exists():
+    if not (settings.home() / "airflow" / "fernet-key").exists():
         yield
         return
     with embedded_postgres().running() as postgres:
@@ -140,8 +139,16 @@ def _is_healthy(client: httpx.Client, component: str) -> bool:
     return bool(health[component]["status"] == "healthy")
 
 
-def _lock() -> Path:
-    return settings.home() / "airflow" / "up.lock"
+@contextmanager
+def _only_up() -> Iterator[None]:
+    try:
+        lock = FileLock(settings.make_home() / "airflow" / "up.lock").acquire(blocking=False)
+    except Timeout:
+        raise UserError(
+            f"`causal-etl up` is already running for {settings.home()}. Use that one, or stop it first."
+        ) from None
+    with lock:
+        yield
 
 
 def _log(name: str) -> Path:

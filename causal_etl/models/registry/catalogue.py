@@ -9,17 +9,19 @@ import causal_models
 from causal_etl.enrich import refresh
 from causal_etl.errors import UserError
 from causal_etl.models.registry import store
+from causal_etl.storage import open_store
 from causal_etl.warehouse import models
 from causal_etl.warehouse.database import lock_writes
 from causal_etl.warehouse.models import RegisteredModel
 from causal_models import ModelFolder, locate
-from causal_models.folder import SHIPPED
+from causal_models.folder import MANIFEST, SHIPPED
 from causal_models.manifest import Manifest
 
 FIRST_MODEL = "fast"
 ROLLBACK = "rollback"
 
 _FIND = text("SELECT version, checksum, location FROM causal.models WHERE version = :version")
+_MOVE = text("UPDATE causal.models SET location = :location WHERE version = :version")
 _MANIFEST = text("SELECT manifest::text FROM causal.models WHERE version = :version")
 _HISTORY = text("""
     SELECT version, checksum, location, reason
@@ -60,16 +62,24 @@ def manifest(connection: Connection, model: RegisteredModel) -> Manifest:
     return Manifest.from_json(connection.execute(_MANIFEST, {"version": model.version}).scalar_one())
 
 
-def ensure_active(connection: Connection) -> RegisteredModel:
-    """The active model: `fast` at first, and a shipped model's new weights once the package is upgraded."""
-    lock_writes(connection)
+def upcoming(connection: Connection) -> RegisteredModel:
+    """The model that the next run will use. Changes nothing."""
     current = models.active(connection)
     if current and current.location not in SHIPPED:
         return current
     name = current.location if current else FIRST_MODEL
-    return activate(
-        connection, causal_models.locate(name), location=name, reason="package upgraded" if current else "first run"
-    )
+    folder = causal_models.locate(name)
+    return RegisteredModel(folder.version, folder.checksum, name)
+
+
+def ensure_active(connection: Connection) -> RegisteredModel:
+    """The active model: `fast` at first, and a shipped model's new weights once the package is upgraded."""
+    lock_writes(connection)
+    current, model = models.active(connection), upcoming(connection)
+    if model != current:
+        reason = "package upgraded" if current else "first run"
+        activate(connection, causal_models.locate(model.location), location=model.location, reason=reason)
+    return model
 
 
 def activate(connection: Connection, folder: ModelFolder, *, location: str, reason: str) -> RegisteredModel:
@@ -88,6 +98,8 @@ def point_to(connection: Connection, version: str, *, reason: str) -> None:
 
 
 def promote(connection: Connection, model: RegisteredModel, *, reason: str) -> None:
+    if model.location in SHIPPED and causal_models.locate(model.location).checksum != model.checksum:
+        model = _retire(connection, model)
     store.open_model(model)  # the pointer never moves to damaged files
     if not models.active(connection):
         ensure_active(connection)  # so that there is one to roll back to
@@ -113,6 +125,18 @@ def standing(connection: Connection) -> list[RegisteredModel]:
         else:
             promotions.append(RegisteredModel(*model))
     return promotions
+
+
+def _retire(connection: Connection, model: RegisteredModel) -> RegisteredModel:
+    """A shipped model that an upgrade has replaced lives on in the registry, as the user's own."""
+    retired = model._replace(location=store.location_of(model.version))
+    if not open_store(retired.location).exists(MANIFEST):
+        raise UserError(
+            f"{model.version} came with an earlier causal-etl, and the registry has no copy of it. Give that version's "
+            f"folder causal_models/weights/{model.location} to `causal-etl models add`, and try again."
+        )
+    connection.execute(_MOVE, retired._asdict())
+    return retired
 
 
 def _register(connection: Connection, folder: ModelFolder, location: str) -> RegisteredModel:

@@ -1,17 +1,18 @@
 """Models' files in the registry. Each version has a folder of its own, which is checked on the way in and out."""
 
-import fcntl
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from filelock import FileLock
+
 from causal_etl import settings
 from causal_etl.errors import UserError
-from causal_etl.models.registry import folders
+from causal_etl.storage import open_store
 from causal_etl.warehouse.models import RegisteredModel
 from causal_models import ModelError, ModelFolder, locate
-from causal_models.folder import MANIFEST
+from causal_models.folder import MANIFEST, SHIPPED
 
 _PLAIN_NAME = re.compile(r"\w[\w.-]*")
 
@@ -26,23 +27,27 @@ def keep(folder: ModelFolder) -> str:
     files = files_of(folder)
     with suppress(ModelError), _checked(location):
         return location
-    folders.upload(files, location)
+    open_store(location).upload_all(files)
     with _checked(location):
         return location
 
 
+def keep_shipped(model: RegisteredModel) -> None:
+    """Copy a shipped model that is in use into the registry, so that it outlives the upgrade that replaces it."""
+    if model.location in SHIPPED and not open_store(location_of(model.version)).exists(MANIFEST):
+        open_store(location_of(model.version)).upload_all(files_of(open_model(model)))
+
+
 def fetch(location: str) -> str:
     """What to give `causal_models.load`. A model in S3 is downloaded once to each machine, or again if damaged."""
-    if not folders.in_s3(location):
+    if "://" not in location:
         return location
     copy = settings.home() / "fetched-models" / location.rpartition("/")[2]
-    copy.parent.mkdir(parents=True, exist_ok=True)
-    with (copy.parent / ".lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)  # a worker's tasks all want a new model at the same moment
+    with FileLock(copy.parent / ".lock"):  # a worker's tasks all want a new model at the same moment
         with suppress(ModelError), _checked(str(copy)):
             return str(copy)
         with _checked(location) as folder:
-            folders.upload(files_of(folder), str(copy))
+            open_store(str(copy)).upload_all(files_of(folder))
     return str(copy)
 
 
@@ -59,7 +64,7 @@ def _checked(location: str) -> Iterator[ModelFolder]:
     damaged = ModelError(
         f"{location} is missing or does not match its checksums. `causal-etl models add` restores it from a copy."
     )
-    with folders.opened(location) as path:
+    with open_store(location).local_folder() as path:
         try:
             folder = locate(path)
         except ModelError as error:

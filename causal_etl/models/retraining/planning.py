@@ -7,9 +7,10 @@ from sqlalchemy import Connection, Engine
 
 from causal_etl import settings
 from causal_etl.errors import NonRetryableError
-from causal_etl.models.registry import catalogue, folders
+from causal_etl.models.registry import catalogue
 from causal_etl.models.retraining import jobs, snapshots
 from causal_etl.models.retraining.jobs import Job, Part, Plan
+from causal_etl.storage import open_store
 from causal_etl.warehouse.models import RegisteredModel
 from causal_models.folder import SHIPPED
 from causal_models.training.continuing import is_ensemble
@@ -83,6 +84,6 @@ def _abandon_failed_runs(engine: Engine, part: Part) -> None:
     with engine.connect() as connection:
         failed = jobs.unfinished(connection, part)
     for job in failed:
-        folders.remove(job.staging)
+        open_store(job.staging).clear()
         with engine.begin() as connection:
             jobs.end(connection, job, "abandoned")

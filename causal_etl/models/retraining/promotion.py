@@ -6,9 +6,10 @@ from typing import Any
 from sqlalchemy import Connection, Engine
 
 from causal_etl.errors import NonRetryableError
-from causal_etl.models.registry import catalogue, folders
+from causal_etl.models.registry import catalogue
 from causal_etl.models.retraining import jobs
 from causal_etl.models.retraining.jobs import Job, Outcome
+from causal_etl.storage import open_store
 from causal_etl.warehouse.database import lock_writes
 
 REPORT_COLUMNS = (
@@ -34,7 +35,7 @@ def decide(engine: Engine, retraining_id: int) -> Job:
         if not job.outcome:
             jobs.end(connection, job, _settle(connection, job))
         job = jobs.get(connection, retraining_id)
-    folders.remove(job.staging)
+    open_store(job.staging).clear()
     return job
 
 

@@ -12,8 +12,8 @@ from sqlalchemy import Connection, text
 from causal_etl import settings
 from causal_etl.analysis.feedback import reviewed_sentences
 from causal_etl.errors import NonRetryableError
-from causal_etl.models.registry import folders
 from causal_etl.models.retraining.jobs import Job
+from causal_etl.storage import open_store
 from causal_etl.warehouse.bulk import copy_rows
 from causal_models import ModelError
 from causal_models.checksums import sha256
@@ -35,7 +35,7 @@ class Labelled(NamedTuple):
 
 def from_files() -> Iterator[Labelled]:
     location = settings.labels()
-    with folders.opened(location) as folder:
+    with open_store(location).local_folder() as folder:
         for path in sorted(folder.glob("*.jsonl")):
             try:
                 list(read_labelled(path))

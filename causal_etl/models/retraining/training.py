@@ -12,10 +12,11 @@ from sqlalchemy import Engine
 
 from causal_etl import settings
 from causal_etl.errors import NonRetryableError
-from causal_etl.models.registry import catalogue, folders, store
+from causal_etl.models.registry import catalogue, store
 from causal_etl.models.retraining import snapshots
 from causal_etl.models.retraining.jobs import Job, Part
 from causal_etl.models.retraining.planning import data_key
+from causal_etl.storage import open_store
 from causal_models import ModelError, ModelFolder, locate
 from causal_models.inference.model import Model
 from causal_models.training import continuing
@@ -47,7 +48,7 @@ class Trainer:
         with self._workspace(f"{step}-{member}") as workspace:
             weights = self._lessons(workspace).take(step, self.model(self.job.parent_version), member, earlier)
             save_file(weights, workspace / _WEIGHTS)
-            folders.upload([workspace / _WEIGHTS], f"{self.job.staging}/{step}-{member}")
+            open_store(f"{self.job.staging}/{step}-{member}").upload_all([workspace / _WEIGHTS])
 
     def assemble(self) -> None:
         """Put the trained networks and the parent's others together. New taggers also get their rules picked."""
@@ -80,7 +81,7 @@ class Trainer:
 
     @contextmanager
     def candidate(self, parent_version: str) -> Iterator[ModelFolder]:
-        with folders.opened(f"{self.job.staging}/from-{parent_version}") as path:
+        with open_store(f"{self.job.staging}/from-{parent_version}").local_folder() as path:
             try:
                 folder = locate(path)
             except ModelError as error:
@@ -90,10 +91,10 @@ class Trainer:
             yield folder
 
     def _stage(self, child: ModelFolder, parent_version: str) -> None:
-        folders.upload(store.files_of(child), f"{self.job.staging}/from-{parent_version}")
+        open_store(f"{self.job.staging}/from-{parent_version}").upload_all(store.files_of(child))
 
     def _weights(self, step: Step, member: str) -> Weights:
-        with folders.opened(f"{self.job.staging}/{step}-{member}") as path:
+        with open_store(f"{self.job.staging}/{step}-{member}").local_folder() as path:
             if not (path / _WEIGHTS).exists():
                 raise NonRetryableError(
                     f"The weights of {member} are missing from staging. Clear the task that trained it."

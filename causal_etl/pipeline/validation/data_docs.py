@@ -1,18 +1,17 @@
 """Each run's Data Docs: a page for every batch that was checked, and an index of them. They last 30 days."""
 
 import uuid
-from contextlib import suppress
 from functools import cache
 from html import escape
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import NamedTemporaryFile
 from typing import Any
 
 from sqlalchemy import Engine, text
 
 from causal_etl import settings
 from causal_etl.pipeline.validation.suites import Outcome
-from causal_etl.sources.bucket import Bucket
+from causal_etl.storage import open_store
 from causal_etl.warehouse.runs import Run
 
 KEPT_DAYS = 30
@@ -70,10 +69,12 @@ def prune(engine: Engine) -> None:
     """Delete old runs' pages, each by name, since the folder or bucket may hold other things."""
     with engine.connect() as connection:
         expired = connection.scalars(_EXPIRED, {"days": KEPT_DAYS, "limit": _RUNS_PRUNED_AT_ONCE}).all()
+    store = open_store(settings.data_docs())
     for run_id in expired:
         with engine.begin() as connection:  # if a page cannot be deleted, the rows stay for the next try
             checked = connection.execute(_FORGET, {"run_id": run_id}).all()
-            _delete(run_id, {"index.html", *(path for suite, page in checked for path in (_suite_page(suite), page))})
+            for path in {"index.html", *(path for suite, page in checked for path in (_suite_page(suite), page))}:
+                store.delete(f"{run_id}/{path}")
 
 
 @cache
@@ -88,31 +89,9 @@ def _suite_page(suite: str) -> str:
     return f"expectations/{suite}.html"
 
 
-def _root(run_id: int) -> str:
-    return f"{settings.data_docs().rstrip('/')}/{run_id}/"
-
-
 def _write(run: Run, path: str, html: str) -> str:
-    root = _root(run.run_id)
-    if root.startswith("s3://"):
-        with TemporaryDirectory() as folder:
-            Path(folder, "page.html").write_text(html, encoding="utf-8")
-            Bucket(root).upload(Path(folder, "page.html"), path)
-    else:
-        Path(root, path).parent.mkdir(parents=True, exist_ok=True)
-        Path(root, path).write_text(html, encoding="utf-8")
-    return root + path
-
-
-def _delete(run_id: int, paths: set[str]) -> None:
-    root = _root(run_id)
-    if root.startswith("s3://"):
-        bucket = Bucket(root)
-        for path in paths:
-            bucket.delete(path)
-        return
-    for path in paths:
-        Path(root, path).unlink(missing_ok=True)
-        with suppress(OSError):  # the last page takes its folders with it
-            for folder in Path(path).parents:
-                Path(root, folder).rmdir()
+    store, key = open_store(settings.data_docs()), f"{run.run_id}/{path}"
+    with NamedTemporaryFile(buffering=0) as page:
+        page.write(html.encode())
+        store.upload(Path(page.name), key)
+    return store.url(key)

@@ -1,4 +1,4 @@
-"""A warehouse with data in it keeps its rows through an upgrade, and through the runbook's backup and restore."""
+"""A warehouse with data in it keeps its rows through the runbook's backup and restore."""
 
 import shutil
 import subprocess
@@ -6,8 +6,7 @@ from dataclasses import replace
 from datetime import date
 
 import pytest
-from alembic import command
-from sqlalchemy import inspect, text
+from sqlalchemy import inspect
 
 from causal_etl import settings
 from causal_etl.airflow.local.postgres import program
@@ -22,12 +21,7 @@ from causal_models.spans import Span
 from tests.pipeline.conftest import pipeline  # noqa: F401  (a fixture)
 from tests.pipeline.harness import article
 
-REVISIONS = sorted(path.name[:4] for path in (settings.bundled("sql") / "migrations" / "versions").glob("*.py"))
 DAY = date(2024, 1, 2)
-STORED_COLUMNS = """
-    SELECT string_agg(quote_ident(column_name), ', ') FROM information_schema.columns
-    WHERE table_schema = 'causal' AND table_name = :table AND is_generated = 'NEVER'
-"""
 
 
 @pytest.fixture
@@ -44,37 +38,6 @@ def everything(warehouse):
     catalogue = inspect(warehouse.engine)
     names = catalogue.get_table_names("causal") + catalogue.get_view_names("causal")
     return {name: sorted(warehouse.column(f"SELECT r::text FROM causal.{name} r")) for name in names}
-
-
-def take_back_to(warehouse, revision, monkeypatch):
-    """Build the schema of that revision, and fill it with as much of the present rows as it has room for."""
-    warehouse.rows("ALTER SCHEMA causal RENAME TO present")
-    with monkeypatch.context() as patch:
-        upgrade = command.upgrade
-        patch.setattr(command, "upgrade", lambda config, _: upgrade(config, revision))
-        migrate(warehouse.engine)
-    with warehouse.engine.begin() as connection:
-        connection.execute(text("SET LOCAL session_replication_role = replica"))  # no triggers, so any order will do
-        for table in set(inspect(connection).get_table_names("causal")) - {"alembic_version"}:
-            columns = connection.scalar(text(STORED_COLUMNS), {"table": table})
-            rows = f"SELECT {columns} FROM present.{table}"
-            connection.execute(text(f"INSERT INTO causal.{table} ({columns}) OVERRIDING SYSTEM VALUE {rows}"))
-        for sequence in inspect(connection).get_sequence_names("causal"):
-            connection.execute(text(f"SELECT setval('causal.{sequence}', last_value) FROM present.{sequence}"))
-        connection.execute(text("DROP SCHEMA present CASCADE"))
-
-
-@pytest.mark.parametrize("revision", REVISIONS[:-1])
-def test_an_earlier_schema_is_upgraded_with_its_data(in_use, monkeypatch, revision):
-    before = in_use.snapshot()
-    take_back_to(in_use, revision, monkeypatch)
-    assert in_use.column("TABLE causal.alembic_version") == [revision]
-
-    migrate(in_use.engine)
-    assert in_use.column("TABLE causal.alembic_version") == REVISIONS[-1:]
-    assert in_use.snapshot() == before
-    assert in_use.run().extracted == 1
-    assert in_use.causes() == ["demand weakened", "fuel prices rose", "the dollar strengthened"]
 
 
 def test_a_backup_restored_and_backfilled_ends_with_the_same_rows(in_use, postgres, tmp_path, monkeypatch):

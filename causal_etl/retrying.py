@@ -1,14 +1,15 @@
 """Time-outs, and retries with back-off, for everything that crosses a network."""
 
 import logging
-import random
 from collections.abc import Callable
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from time import sleep
-from typing import TypeVar
+from typing import TypeVar, cast
 
-from causal_etl.sources.base import Blocked, ItemError
+from tenacity import RetryCallState, Retrying, retry_if_exception_type, stop_after_attempt, wait_exponential_jitter
+
+from causal_etl.errors import Blocked, ItemError
 
 CONNECT_SECONDS = 10
 READ_SECONDS = 30
@@ -29,16 +30,30 @@ class Transient(ItemError):
 
 def with_retries(attempt: Callable[[], T]) -> T:
     """Call `attempt` until it gets past Transient failures, waiting at least as long as the server asks."""
-    for failures in range(ATTEMPTS - 1):
-        try:
-            return attempt()
-        except Transient as error:
-            if error.wait > LONGEST_WAIT_SECONDS:
-                raise Blocked(f"{error} It asks to be left alone for {error.wait:.0f} seconds.") from None
-            wait = max(error.wait, 2**failures * random.uniform(1, 1.5))
-            log.warning("%s Trying again in %.0f s.", error, wait)
-            sleep(wait)
-    return attempt()
+    retrying = Retrying(
+        retry=retry_if_exception_type(Transient),
+        stop=stop_after_attempt(ATTEMPTS),
+        wait=_wait,
+        before_sleep=_announce,
+        sleep=sleep,
+        reraise=True,
+    )
+    return retrying(attempt)
+
+
+def _wait(state: RetryCallState) -> float:
+    error = _failure(state)
+    if error.wait > LONGEST_WAIT_SECONDS:
+        raise Blocked(f"{error} It asks to be left alone for {error.wait:.0f} seconds.") from None
+    return max(error.wait, wait_exponential_jitter(jitter=0.5)(state))
+
+
+def _announce(state: RetryCallState) -> None:
+    log.warning("%s Trying again in %.0f s.", _failure(state), state.upcoming_sleep)
+
+
+def _failure(state: RetryCallState) -> Transient:
+    return cast(Transient, state.outcome and state.outcome.exception())
 
 
 def _seconds(retry_after: str) -> float:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from causal_etl.sources.base import SourceError
+from causal_etl.errors import SourceError
 
 if TYPE_CHECKING:
     from airflow.sdk import Connection

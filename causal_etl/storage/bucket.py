@@ -1,22 +1,21 @@
-"""A prefix in an S3 bucket, at any endpoint: the one place that talks to boto3."""
+"""A store under a prefix of an S3 bucket, at any endpoint."""
 
+import mimetypes
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
-from causal_etl.sources import retrying
-from causal_etl.sources.base import ItemError, NotReady, SourceError
-from causal_etl.sources.connections import find_connection
+from causal_etl import retrying
+from causal_etl.errors import Archived, ItemError, SourceError
+from causal_etl.storage.base import Missing, Store
+from causal_etl.storage.s3_client import s3_client
 
 
-class Missing(NotReady):
-    """The object is not there, or is no longer the one that was listed."""
-
-
-class Bucket:
+class Bucket(Store):
     """`s3://bucket/prefix`, or `s3://connection@bucket/prefix`. Keys are relative to the prefix."""
 
     def __init__(self, url: str, *, connection: str | None = None, endpoint_url: str | None = None) -> None:
@@ -68,8 +67,27 @@ class Bucket:
             raise
 
     def upload(self, path: Path, key: str) -> None:
+        described = {"ContentType": mimetypes.guess_type(key)[0] or "application/octet-stream"}
         with self._explained(key, SourceError):
-            self._client.upload_file(str(path), self.name, self.prefix + key)
+            self._client.upload_file(str(path), self.name, self.prefix + key, ExtraArgs=described)
+
+    @contextmanager
+    def local_file(self, key: str) -> Iterator[Path]:
+        with TemporaryDirectory() as folder:
+            self.download(key, Path(folder, "file"))
+            yield Path(folder, "file")
+
+    @contextmanager
+    def local_folder(self) -> Iterator[Path]:
+        with TemporaryDirectory() as folder:
+            for key, _ in self.objects():
+                if key and "/" not in key:
+                    self.download(key, Path(folder, key))
+            yield Path(folder)
+
+    def clear(self) -> None:
+        for key, _ in list(self.objects()):
+            self.delete(key)
 
     def delete(self, key: str) -> None:
         """Remove the object, along with the earlier versions that a versioned bucket keeps."""
@@ -85,26 +103,7 @@ class Bucket:
 
     @cached_property
     def _client(self) -> Any:
-        import boto3
-        from botocore.config import Config
-
-        options = {"endpoint_url": self._endpoint_url}
-        if self._connection:  # the same fields as in the Amazon provider's connections
-            found = find_connection(self._connection)
-            extra = found.extra_dejson
-            options = {
-                "aws_access_key_id": found.login or extra.get("aws_access_key_id"),
-                "aws_secret_access_key": found.password or extra.get("aws_secret_access_key"),
-                "aws_session_token": extra.get("aws_session_token"),
-                "region_name": extra.get("region_name"),
-                "endpoint_url": self._endpoint_url or extra.get("endpoint_url"),
-            }
-        config = Config(
-            connect_timeout=retrying.CONNECT_SECONDS,
-            read_timeout=retrying.READ_SECONDS,
-            retries={"mode": "standard", "total_max_attempts": retrying.ATTEMPTS},
-        )
-        return boto3.Session().client("s3", config=config, **options)
+        return s3_client(self._connection, self._endpoint_url)
 
     @contextmanager
     def _explained(self, key: str, refusal: type[SourceError]) -> Iterator[None]:
@@ -121,6 +120,8 @@ class Bucket:
         except boto.ClientError as error:
             if error.response["Error"].get("Code") in ("NoSuchKey", "PreconditionFailed"):
                 raise Missing(f"{self.url(key)} was replaced or removed.") from error
+            if error.response["Error"].get("Code") == "InvalidObjectState":
+                raise Archived(f"{self.url(key)} is archived. It can be read once it has been restored.") from error
             raise refusal(f"{self.url(key)}: {error}") from error
         except (boto.BotoCoreError, Boto3Error) as error:
             raise SourceError(f"{self.url(key)}: {error}") from error
