@@ -151,6 +151,18 @@ def test_a_refusal_stops_the_source_at_once_and_is_no_holiday(
     assert site.paths.count(path) == 1
 
 
+def test_a_run_waits_out_the_block_and_goes_on(site, source, waits, tmp_path):
+    block = (429, {}, "<title>SEC.gov | Request Rate Threshold Exceeded</title>")
+    site.serve(path_of(1, 1), block, WHOLE)
+    site.serve(path_of(2, 2), block)
+    items = source().items(DAY, Context(patient=True))
+    next(items).fetch(tmp_path / "filing")
+    assert (tmp_path / "filing").read_text() == WHOLE
+    assert len(waits) == 1 and waits[0] > 600
+    with pytest.raises(SourceError, match="blocked this address"):  # but not for ever
+        next(items).fetch(tmp_path / "filing")
+
+
 def test_an_index_asked_for_early_is_not_published_yet(site, source, take, today):
     today(date(2024, 3, 5))
     site.serve(QUARTER, listing(date(2024, 3, 1)), listing(date(2024, 3, 1), DAY))
