@@ -25,7 +25,7 @@ def article(
     url: str | None = None,
     global_id: str | None = None,
     publisher: str | None = None,
-    published: Moment | Callable[[], Moment] | None = None,
+    published: Moment | Callable[[], Moment | None] | None = None,
     updated_at: datetime | None = None,
     tickers: Iterable[str] = (),
 ) -> Document:

@@ -62,7 +62,7 @@ class InputFile:
         return self.path.open(encoding=self._encoding, errors="replace")
 
     def lines(self) -> Iterator[str]:
-        """Each line, cut off just past the size limit so that no line can fill the memory."""
+        """Each line, cut off just past the size limit so that none can fill the memory. Refuse one that long."""
         with self.open() as stream:
             while line := stream.readline(limits.TEXT_BYTES + 1):
                 yield line

@@ -11,7 +11,7 @@ from causal_etl.readers.file import InputFile
 from causal_etl.readers.filings.cover import looks_like_filing
 from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.options import ReadOptions
-from causal_etl.readers.tables.columns import find_delimiter
+from causal_etl.readers.tables.headers import find_delimiter, is_bare_table
 
 ENVELOPE_MAGIC = b"causal-etl envelope\n"
 
@@ -120,7 +120,9 @@ def _text_format(file: InputFile) -> str:
         return _markup_format(file, "html")
     if file.suffix in (".pdf", ".xlsx", ".parquet"):
         raise Unreadable("damaged", f"The file is named {file.suffix} but holds something else.")
-    return "filings.standalone" if "<PAGE>" in head or looks_like_filing(head) else "plain"
+    if "<PAGE>" in head or looks_like_filing(head):
+        return "filings.standalone"
+    return "tables.delimited" if is_bare_table(head) else "plain"
 
 
 def _markup_format(file: InputFile, root: str) -> str:

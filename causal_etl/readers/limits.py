@@ -12,6 +12,7 @@ PAGE_BYTES = 32 * MB
 UNPACK_RATIO = 500  # text packs 3 to 20 times; only filler packs this well
 JSON_DEPTH = 100
 ARCHIVE_DEPTH = 2
+SHEET_ROWS = 1_048_576  # Excel's own
 PDF_PAGES = 10_000
 
 
@@ -38,6 +39,10 @@ class Unreadable(Exception):
 def check_size(size: int, limit: int, what: str) -> None:
     if size > limit:
         raise Unreadable("too_large", f"The limit for {what} is {limit // MB:,} MB, and this is larger. Split it.")
+
+
+def json_too_deep() -> Unreadable:
+    return Unreadable("too_deep", f"The JSON is nested more than {JSON_DEPTH} deep.")
 
 
 def storable(text: str, length: int) -> str:

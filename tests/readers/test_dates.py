@@ -30,7 +30,15 @@ def table(*dates):
         ("20250131T105709", "2025-01-31T10:57"),
         ("20250131105709", "2025-01-31T10:57"),
         (202401150930, "2024-01-15T09:30"),
-        ("2024-01-15T00:00:00-05:00", "2024-01-15T05:00"),
+        ("2024-01-15T05:00:00Z", "2024-01-15T05:00"),
+        ("2024-01-02 10:00 (Eastern Time)", "2024-01-02T15:00"),
+        ("2024-07-02 10:00 AM Eastern", "2024-07-02T14:00"),
+        ("July 2, 2024 10:00 a.m. London time", "2024-07-02T09:00"),
+        ("2024-01-02T10:00[Asia/Tokyo]", "2024-01-02T01:00"),
+        ("2024-01-02 10:00:00 America/New_York", "2024-01-02T15:00"),
+        ("Thu, 11 Apr 2024 09:15:00 MEST", "2024-04-11T07:15"),
+        ("Thu, 04/11/2024 - 09:15", "2024-04-11T09:15"),
+        ("Monday 04/11/2024 09:15", "2024-11-04T09:15"),
         (1704187800, "2024-01-02T09:30"),
         (1704187800000, "2024-01-02T09:30"),
         (45293.5, "2024-01-02T12:00"),
@@ -56,7 +64,7 @@ def test_a_partial_or_impossible_date_is_never_completed(outcomes, written):
     assert outcomes("a.csv", table(written)) == ["bad_date"]
 
 
-@pytest.mark.parametrize("written", ["240102", "2024-01-02 10:00 (Eastern Time)", "2024-01-02T10:00[Asia/Tokyo]"])
+@pytest.mark.parametrize("written", ["240102", "2024-01-02 10:00 (Harbour Time)", "2024-01-02T10:00[Asia/Nowhere]"])
 def test_an_order_or_a_zone_is_never_guessed(outcomes, written):
     assert outcomes("a.csv", table(written)) == ["bad_date"]
 
@@ -104,6 +112,63 @@ def test_any_time_reads_back(moment, pattern):
     assert Dates(ReadOptions()).read(moment.strftime(pattern)).at == moment
 
 
-def test_a_midnight_with_no_zone_is_a_day(items):
-    [document] = items("a.csv", table("2024-01-15 00:00:00"), timezone="Asia/Tokyo")
+@pytest.mark.parametrize(
+    "written", ["2024-01-15 00:00:00", "2024-01-15T00:00:00Z", "2024-01-15T00:00:00-05:00", 1705276800]
+)
+def test_a_midnight_is_a_day(items, written):
+    [document] = items("a.csv", table(written), timezone="Asia/Tokyo")
     assert (document.published_at, document.published_precision) == (datetime(2024, 1, 15, tzinfo=UTC), "day")
+
+
+def test_a_column_of_new_york_midnights_in_utc_holds_days(items):
+    midnights = ["2024-01-15T05:00:00Z", "2024-07-15T04:00:00Z"]
+    assert [
+        (item.published_at.isoformat(), item.published_precision) for item in items("a.csv", table(*midnights))
+    ] == [
+        ("2024-01-15T00:00:00+00:00", "day"),
+        ("2024-07-15T00:00:00+00:00", "day"),
+    ]
+    assert {item.published_precision for item in items("a.csv", table(*midnights, "2024-07-15T09:12:00Z"))} == {"time"}
+
+
+def test_of_an_hour_that_the_clocks_repeat_the_later_is_taken(items):
+    [document] = items("a.csv", table("2024-11-03 01:30"), timezone="America/New_York")
+    assert document.published_at == datetime(2024, 11, 3, 6, 30, tzinfo=UTC)
+
+
+@pytest.mark.parametrize(
+    ("header", "cells"),
+    [
+        ("Date (ET)", "2024-07-02 16:05"),
+        ("Date [EST]", "2024-07-02 16:05"),
+        ("published_et", "2024-07-02 16:05"),
+        ("publishedAtET", "2024-07-02 16:05"),
+        ("Timestamp (US/Eastern)", "2024-07-02 16:05"),
+        ("Date (GMT-4)", "2024-07-02 16:05"),
+        ("Date,Time (New York)", "2024-07-02,4:05 PM"),
+        ("Date,Time Eastern", "2024-07-02,16:05"),
+        ("Release Date,Release Time (CET)", "2024-07-02,22:05"),
+        ("date,time,timezone", "2024-07-02,16:05,America/New_York"),
+        ("date,tz", "2024-07-02 16:05,EDT"),
+        ("date,Time Zone", "2024-07-02 16:05,Eastern Time (US & Canada)"),
+        ("date,utc_offset", "2024-07-02 16:05,-04:00"),
+        ("date,timezone", "2024-07-02T20:05Z,America/New_York"),
+        ("date,date_gmt", "2024-07-02 16:05,2024-07-02 20:05"),
+        ("published,timestamp_utc", "2024-07-02 16:05,2024-07-02 20:05"),
+        ("Local Time,UTC Time", "2024-07-02 16:05,2024-07-02 20:05"),
+        ("published,timestamp", "2024-07-02 16:05,1719950700"),
+        ("publication_date,publication_datetime", "1719878400000,1719950700000"),
+    ],
+)
+def test_a_zone_is_taken_from_wherever_the_table_has_it(items, header, cells):
+    [document] = items("a.csv", f"headline,{header}\nSales fell,{cells}\n", timezone="Asia/Tokyo")
+    assert document.published_at == datetime(2024, 7, 2, 20, 5, tzinfo=UTC)
+
+
+def test_an_unknown_zone_in_its_own_column_is_refused(outcomes):
+    assert outcomes("a.csv", "title,date,timezone\nSales fell,2024-07-02 16:05,Harbour\n") == ["bad_date"]
+
+
+def test_the_time_of_a_draft_or_of_a_later_crawl_does_not_replace_the_day(items):
+    content = "title,published,created_at,timestamp\nSales fell,2024-07-02,2024-07-02T06:00Z,2024-07-09T06:00Z\n"
+    assert items("a.csv", content)[0].published_precision == "day"

@@ -8,12 +8,14 @@ import sys
 import tracemalloc
 import zipfile
 
+import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from causal_etl.documents import Document
 from causal_etl.readers import limits, read
+from causal_etl.readers.tables import json_records
 
 LINES = b'{"id": 1, "title": "The price rose"}\n{"id": 2, "title": "The price fell"}\n'
 OPENINGS = [
@@ -134,4 +136,28 @@ def test_json_lines_loads_no_other_format_s_library(tmp_path):
     )
     loaded = subprocess.check_output([sys.executable, "-c", script, tmp_path / "a.jsonl"], text=True).split()
     assert "causal_etl.readers.tables.json_records" in loaded
-    assert not {"trafilatura", "feedparser", "pypdfium2", "pyarrow", "openpyxl", "lxml", "numpy"} & set(loaded)
+    assert not {"trafilatura", "feedparser", "pypdfium2", "pyarrow", "openpyxl", "lxml", "numpy", "ijson"} & set(loaded)
+
+
+def test_an_oversized_row_is_refused_and_never_cut(outcomes, monkeypatch):
+    monkeypatch.setattr(limits, "TEXT_BYTES", 1000)
+    assert outcomes("a.csv", f"id,text\n7,{'word ' * 1000}\n8,The price rose\n") == ["too_large", "The price rose"]
+    quoted = '"' + "The price rose and rose.\n" * 100 + '"'
+    assert outcomes("a.csv", f"text\nThe price fell\n{quoted}\n") == ["The price fell", "too_large"]
+
+
+def test_streamed_json_limits_each_record_and_not_each_page(outcomes, monkeypatch):
+    monkeypatch.setattr(limits, "TEXT_BYTES", 100_000)
+    monkeypatch.setattr(json_records, "_PARSED_WHOLE", 0)
+    titles = [f"The price rose {number} times. " * 100 + "So." for number in range(100)]
+    assert outcomes("a.json", json.dumps([{"articles": [{"title": title} for title in titles]}])) == titles
+    assert outcomes("a.json", '[{"text": "' + "word " * 200_000) == ["too_large"]  # before its missing end is seen
+
+
+def test_a_cell_far_below_a_sheet_s_last_row_is_refused(outcomes):
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    book.active["A1"], book.active["A7"] = "title", "The price rose"
+    book.save(saved)
+    with zipfile.ZipFile(saved) as archive:
+        parts = {name: archive.read(name).replace(b'row r="7"', b'row r="2000000000"') for name in archive.namelist()}
+    assert outcomes("a.xlsx", zipped(parts)) == ["too_large"]

@@ -220,8 +220,121 @@ def test_large_json_with_no_array_of_records_is_refused(outcomes, monkeypatch):
 
 @pytest.mark.parametrize(
     ("written", "tickers"),
-    [("NYSE:BA", ("BA",)), ("LSE:BA", ("LSE:BA",)), ("CRYPTO:BTC", ()), ("NAT", ("NAT",)), ("NaN", ())],
+    [
+        ("HRL LN", ("HRL.L",)),
+        ("NRV US Equity", ("NRV",)),
+        ("BRK/B US", ("BRK.B",)),
+        ("7203 JT Equity", ("7203.T",)),
+        ("NRV US HRL GY", ("NRV", "HRL.DE")),
+        ("XOM CVX", ("XOM", "CVX")),
+        ("SPX Index", ()),
+        ("NKE UA", ()),
+        ("NYSE:BA", ("BA",)),
+        ("LSE:BA", ("LSE:BA",)),
+        ("CRYPTO:BTC", ()),
+        ("NAT", ("NAT",)),
+        ("NaN", ()),
+    ],
 )
 def test_a_ticker_loses_only_a_us_exchange(items, written, tickers):
     [document] = items("a.csv", f"title,ticker\nSales fell,{written}\n")
     assert document.tickers == tickers
+
+
+BODY = "Norvale sales fell 4% because orders slowed."
+
+
+@pytest.mark.parametrize(
+    "record",
+    [
+        {"title": {"rendered": "Norvale slides"}, "content": {"rendered": f"<p>{BODY}</p>"}, "excerpt": "Norvale […]"},
+        {"kind": "News", "data": {"content": {"title": "Norvale slides", "body": BODY, "url": "https://a.example/7"}}},
+        {
+            "rss": {
+                "channel": {
+                    "title": "Wire",
+                    "description": "News.",
+                    "item": [{"title": "Norvale slides", "description": BODY}],
+                }
+            }
+        },
+        {
+            "channel": {
+                "title": "Wire",
+                "description": "News.",
+                "item": {"title": "Norvale slides", "description": BODY},
+            }
+        },
+        {"feed": {"title": "Wire", "entry": [{"title": {"#text": "Norvale slides"}, "content": {"#text": BODY}}]}},
+        {"data": {"title": "A search", "items": [{"title": "Norvale slides", "body": BODY}]}},
+        {"News Title": "Norvale slides", "News": "Markets", "Full Story": BODY},
+        {"Title": "Norvale slides", "Plaintext": BODY},
+        {"title": "Norvale slides", "snippet": "Norvale sales fell 4%", "body": BODY},
+    ],
+)
+def test_the_body_is_found_wherever_a_vendor_puts_it(outcomes, unread, record):
+    assert outcomes("a.json", json.dumps(record)) == [f"Norvale slides\n{BODY}"]
+    assert unread("a.json", json.dumps(record)) == []
+
+
+def test_a_lead_that_the_body_lacks_comes_before_it(outcomes):
+    record = {"snippet": BODY, "body": "It will report again in July."}
+    assert outcomes("a.json", json.dumps(record)) == [f"{BODY}\nIt will report again in July."]
+
+
+def test_an_envelope_s_symbol_reaches_records_with_none(items):
+    content = json.dumps({"symbol": "NRV", "news": [{"title": "Sales fell"}, {"title": "Oil rose", "ticker": "XOM"}]})
+    assert [item.tickers for item in items("a.json", content)] == [("NRV",), ("XOM",)]
+
+
+@pytest.mark.parametrize("name", ["Publishing_Date", "Filing Date", "datePosted", "news_date"])
+def test_a_date_column_is_known_by_its_words(items, name):
+    assert items("a.csv", f"title,{name}\nSales fell,2024-01-15\n")[0].published_at.day == 15
+
+
+@pytest.mark.parametrize("save", [as_lines, as_parquet, lambda rows: as_csv([rows[0], *map(dict.values, rows)])])
+@pytest.mark.parametrize(
+    ("fields", "named"),
+    [
+        ({"analyst_note": BODY}, ["analyst_note"]),
+        ({"body": "It will report again in July.", "content": BODY}, ["content"]),
+        ({"ex_dividend_date": "2024-01-15"}, ["ex_dividend_date"]),
+        ({"date": "2024-01-15", "hour": "16:05"}, ["hour"]),
+        ({"date": "2024-01-15 16:05", "desk_clock": "America/New_York"}, ["desk_clock"]),
+        ({"instrument": "NRV"}, ["instrument"]),
+        ({"date": "2024-01-15", "crawled": "2024-02-01", "body": BODY, "copy_2": BODY, "currency": "USD"}, []),
+    ],
+)
+def test_a_field_that_matters_and_is_not_read_is_named_once(unread, save, fields, named):
+    assert unread("a", save([{"title": "Norvale slides", "url": "https://a.example/1"} | fields] * 2)) == named
+
+
+def test_a_misspelt_json_mapping_and_a_hidden_sheet_are_named(unread):
+    assert unread("a.jsonl", as_lines(RECORDS), columns={"published_at": "publishd"}) == ["published_at", "publishd"]
+    book, saved = openpyxl.load_workbook(io.BytesIO(as_xlsx([HEADER, *ROWS], [HEADER, *ROWS]))), io.BytesIO()
+    book.worksheets[1].sheet_state = "hidden"
+    book.save(saved)
+    assert unread("a.xlsx", saved.getvalue()) == [f"sheet {book.worksheets[1].title}"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", 'negative,"Oil, gold fall as the dollar rises"\npositive,"Tin gains on tight supply"\n'),
+        ("a.csv", "Oil, gold fall as the dollar rises\nTin gains on tight supply\n"),
+        ("a.csv", "2024-01-15;News;Oil, gold fall as the dollar rises\n2024-01-16;Metals;Tin gains on tight supply\n"),
+        ("a.txt", "2024-01-15\tXOM\tOil, gold fall as the dollar rises\n2024-01-16\tAA\tTin gains on tight supply\n"),
+        ("a.xlsx", as_xlsx([[7, "Oil, gold fall as the dollar rises"], [8, "Tin gains on tight supply"]])),
+    ],
+)
+def test_a_table_with_no_header_gives_a_document_for_each_row(items, name, content):
+    found = items(name, content)
+    assert [item.text for item in found] == ["Oil, gold fall as the dollar rises", "Tin gains on tight supply"]
+    assert [item.published_at.day for item in found if item.published_at] == ([15, 16] if content[:4] == "2024" else [])
+
+
+def test_unclear_columns_with_no_header_are_given_by_number(items, outcomes):
+    content = "2,Sales fell in May,Costs rose in May\n3,Oil rose in June,Gold fell in June\n"
+    [rejected] = items("a.csv", content)
+    assert rejected.reason == "no_text_column" and "--column text=2" in rejected.detail
+    assert outcomes("a.csv", content, columns={"text": "3"}) == ["Costs rose in May", "Gold fell in June"]

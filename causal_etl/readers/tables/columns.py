@@ -1,42 +1,30 @@
 """Which column holds what, going by the names that vendors and people give them."""
 
-import csv
 import re
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import UTC
 from functools import lru_cache
 from itertools import islice
 
+from causal_etl.readers.dates.zones import split_label
 from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.options import ReadOptions
+from causal_etl.readers.word_lists import lists_beside
 
-HEADER_ROWS = 30  # how far down a table its header may be
-_NO_SEPARATOR = "\x1f"  # for a single column, where a comma is only a comma
+ENVELOPE = "envelope."  # before the name of a field that a record has from the JSON object around it
 
-# Best first, in lower case and without punctuation.
-_NAMES = {
-    "id": "id uuid guid docid documentid identifier",
-    "title": "title headline headlines headlinetext heading header subject",
-    "text": "body bodytext fulltext maintext text content contents fullcontent article articles story transcript "
-    "news contenttext bodyhtml contenthtml html sentence paragraph passage message",
-    "summary": "summary description abstract teaser snippet leadparagraph lead excerpt shortdescription desc",
-    "url": "url link permalink canonicalurl sourceurl href urls links uri",
-    "published_at": "publishedat published publishedutc publisheddate publishedtime publishedon publishdate "
-    "publishtime datepublished datepublish timepublished publicationdate publicationtime pubdate pubtime datetime "
-    "timestamp date releasedate providerpublishtime displaytime postedat posted createdat created createdutc "
-    "versioncreated seendate dates day time",
-    "updated_at": "updatedat updated updatedutc modifiedat modified lastmodified lastupdated datemodified datemodify",
-    "publisher": "publisher publishername sourcename source provider publication outlet sitename site sourceid "
-    "sourcedomain domain",
-    "tickers": "tickers ticker symbols symbol stocks stock stocksymbol tickersymbol relatedtickers related "
-    "tickersentiment mentionedcompanies",
-    "clock": "time publishtime publishedtime publicationtime",
+_LISTS = lists_beside(__file__)
+_RANKS = {role: {name: rank for rank, name in enumerate(names.split())} for role, names in _LISTS["names"].items()}
+_COMPOUNDS = {
+    role: re.compile("(?:{1}|{0})*(?:{0})(?:{1})*".format(*("|".join(words[kind].split()) for kind in words)))
+    for role, words in _LISTS["compounds"].items()
 }
-_RANKS = {role: {name: rank for rank, name in enumerate(names.split())} for role, names in _NAMES.items()}
-_WRAPPER = re.compile(r"^(_source|fields|attributes|content|data|article|document|meta|metadata)\.")
-_LEAF = re.compile(r"\.(name|displayname|main|rendered|value|text|url|\$date|\$oid)$")
-_DATA = re.compile(r"\d[-/:.]\d|( [^ ]+){4}")
+_TIMES = ("published_at", "updated_at", "clock")
+_WRAPPER = re.compile(r"(_source|fields|attributes|content|data|article|document|meta|metadata|payload|node)\.")
+_LEAF = r"main|rendered|value|text|html|#text|__cdata|_|\$t|\$date|\$oid"
+_OWN_LEAVES = {"url": "|url|@?href", "publisher": "|name|displayname|title|url", "tickers": "|name|symbol|ticker"}
 _QUALIFIER = re.compile(r"^(article|news|story|post|web|item)|(utc|gmt)$")
+_LONGEST_NAME = 80
 
 Columns = dict[str, list[str]]  # each role's columns, best first
 
@@ -60,62 +48,55 @@ def require_mapped(names: Sequence[str], options: ReadOptions, only: str | None 
 def no_text_column(names: Iterable[str]) -> Unreadable:
     return Unreadable(
         "no_text_column",
-        f"No column is named like a headline or a text (found: {_listed(names)}). "
-        "Name it under `columns`, or with --column text=NAME.",
+        f"No column is named like a headline or a text (found: {_listed(names)}). Name it under `columns`, or with "
+        "--column text=NAME. If the table has no header, give the column's number, as in --column text=2.",
     )
-
-
-def find_header(rows: Sequence[Sequence[str]], options: ReadOptions) -> tuple[float, int]:
-    """How many roles the likeliest header names, and its index. A title or notes may come above it."""
-    scores = [_score(row, options, is_first=not index) for index, row in enumerate(rows)]
-    best = max(scores, default=0)
-    return best, scores.index(best) if best else 0
-
-
-def find_delimiter(head: str, options: ReadOptions, *, least: int = 1) -> str | None:
-    """The separator under which some early row names the most roles, if it names at least `least`."""
-    best, found = least - 0.1, None
-    for delimiter in f"{_NO_SEPARATOR},\t;|":
-        rows: list[list[str]] = []
-        with suppress(csv.Error):
-            rows.extend(islice(csv.reader(head.split("\n"), delimiter=delimiter, skipinitialspace=True), HEADER_ROWS))
-        score, _ = find_header(rows, options)
-        if score > best:
-            best, found = score, delimiter
-    return found
 
 
 def _listed(names: Iterable[str]) -> str:
     return ", ".join(name[:40] for name in islice(filter(None, names), 20)) or "none"
 
 
-def _score(row: Sequence[str], options: ReadOptions, *, is_first: bool) -> float:
-    """Roles count, not cells, because data can look like names too: "Oil rose, News, Article"."""
-    columns = match_columns((cell for cell in row if len(cell) < 80), options)
-    named = len({names[0] for names in columns.values() if names}) if has_text(columns) else 0
-    if named == 1 and not is_first and any(map(_DATA.search, row)) and not options.columns:
-        return 0  # a headline or a date beside the category "News"
-    return named + 0.5 if named and sum(map(bool, row)) > 1 else named  # a lone "News" is more likely a title
-
-
 @lru_cache(maxsize=256)
 def _match(names: tuple[str, ...], mapping: tuple[tuple[str, str], ...]) -> Columns:
     chosen = {role: [name for name in names if column and _key(name) == _key(column)] for role, column in mapping}
     taken = {name for found in chosen.values() for name in found}
-    spellings = {name: _spellings(name) for name in names if name not in taken}
-    columns = {}
-    for role, ranks in _RANKS.items():
-        ranked = [(ranks[key], name) for name, keys in spellings.items() for key in keys if key in ranks]
-        columns[role] = list(dict.fromkeys(name for _, name in sorted(ranked, key=lambda pair: pair[0])))
+    ranked = {name: _ranks(name) for name in names if name not in taken and len(name) < _LONGEST_NAME}
+    columns = {
+        role: sorted((name for name in ranked if role in ranked[name]), key=lambda name: ranked[name][role])
+        for role in _RANKS
+    }
     return columns | chosen
 
 
-def _spellings(name: str) -> list[str]:
-    """The names a column goes by: "Article Title", "fields.title" and "title.rendered" are all "title"."""
-    name = re.sub(r"\(.*\)", "", name.lower())
-    unwrapped = _WRAPPER.sub("", name)
-    keys = [_key(path) for path in (name, unwrapped, _LEAF.sub("", unwrapped)) if "." not in path.strip(". ")]
-    return keys + [_QUALIFIER.sub("", key) for key in keys]
+@lru_cache(maxsize=4096)
+def _ranks(name: str) -> dict[str, float]:
+    """The roles that a name may stand for, each with its place among that role's names."""
+    unzoned, zone = split_label(name)
+    in_utc = zone is not None and zone.utcoffset(None) == UTC.utcoffset(None)
+    found: dict[str, float] = {}
+    for role, ranks in _RANKS.items():
+        keys = list(_spellings(unzoned if role in _TIMES else name, role))
+        places = [ranks[key] for known in keys for key in (known, _QUALIFIER.sub("", known)) if key in ranks]
+        if not places and role in _COMPOUNDS and any(map(_COMPOUNDS[role].fullmatch, keys)):
+            places = [len(ranks)]
+        if places:
+            found[role] = min(places) - (0.5 if in_utc else 0)
+    if "title" in found:  # "Headline text"
+        found.pop("text", None)
+    return found
+
+
+def _spellings(name: str, role: str) -> Iterator[str]:
+    """The names a column goes by: "Title (en)", "data.fields.title" and "title.rendered" are all "title"."""
+    path = re.sub(r"\(.*\)|\[.*\]", "", name.lower()).replace(ENVELOPE, "envelope")
+    while True:
+        for spelling in (path, re.sub(rf"\.({_LEAF}{_OWN_LEAVES.get(role, '')})$", "", path)):
+            if not re.search(r"\.\S", spelling.strip(". ")):
+                yield _key(spelling)
+        if not (wrapper := _WRAPPER.match(path)):
+            return
+        path = path[wrapper.end() :]
 
 
 def _key(name: str) -> str:

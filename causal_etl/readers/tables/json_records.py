@@ -11,12 +11,13 @@ from causal_etl.readers import limits
 from causal_etl.readers.file import InputFile
 from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.options import ReadOptions
-from causal_etl.readers.tables.columns import has_text, match_columns
-from causal_etl.readers.tables.json_stream import TOO_DEEP, no_array, outermost_arrays
+from causal_etl.readers.tables.columns import ENVELOPE, has_text, match_columns
 from causal_etl.readers.tables.records import Record, documents, flatten
 
 _PARSED_WHOLE = 16 * limits.MB  # larger JSON is streamed
-_ENVELOPE = re.compile(r"articles|results?|feed|data|items|news|docs|documents|records|rows|hits|stories|posts", re.I)
+_RECORDS_KEY = re.compile(
+    r"articles|results?|feed|data|items?|entry|entries|news|docs|documents|records|rows|hits|stories|posts", re.I
+)
 _API_ERROR = re.compile(r"error|errors|error message|message|note|information|fault", re.I)
 _DECODER = json.JSONDecoder(strict=False)
 _VALUE_START = re.compile(r"[^\s\ufeff,\x1a]")
@@ -24,7 +25,7 @@ _VALUE_START = re.compile(r"[^\s\ufeff,\x1a]")
 
 def read(file: InputFile) -> Iterator[Document | Rejected]:
     records = _lines if _is_lines(file) else _whole if file.size <= _PARSED_WHOLE else _streamed
-    return documents(lambda: records(file), file.options)
+    return documents(lambda: records(file), file)
 
 
 def _is_lines(file: InputFile) -> bool:
@@ -59,7 +60,7 @@ def _values(text: str) -> Iterator[Any]:
         try:
             value, end = _DECODER.raw_decode(text, start.start())
         except RecursionError:
-            raise Unreadable("too_deep", TOO_DEEP) from None
+            raise limits.json_too_deep() from None
         except ValueError as error:
             detail = str(error) if "\n" in text.strip() else re.sub(r"line \d+ column \d+ \((.*)\)", r"\1", str(error))
             raise Unreadable("bad_json", f"This is not valid JSON: {detail}.") from None
@@ -67,17 +68,22 @@ def _values(text: str) -> Iterator[Any]:
 
 
 def _streamed(file: InputFile) -> Iterator[Record | Rejected]:
+    from causal_etl.readers.tables import json_stream  # ijson loads only for a file that needs it
+
+    def lists_records(key: str | None, item: Any) -> bool:
+        return key is None or bool(_RECORDS_KEY.fullmatch(key)) or _is_article(item, file.options)
+
     numbers = count(1)
     with file.open() as stream:
-        for key, siblings, items in outermost_arrays(stream):
-            holds_records = key is None or bool(_ENVELOPE.fullmatch(key))
+        for key, siblings, items in json_stream.outermost_arrays(stream, lists_records):
+            holds_records = key is None or bool(_RECORDS_KEY.fullmatch(key))
             is_field = _is_article(siblings, file.options)  # such as an article's list of entities
             for item in items:
                 holds_records = holds_records or (not is_field and _holds_article(item, file.options))
                 if holds_records:
-                    yield from _records(item, f"record {next(numbers)}", file.options)
+                    yield from _records(_within(siblings, item), f"record {next(numbers)}", file.options)
     if next(numbers) == 1:
-        raise no_array()
+        raise json_stream.no_array()
 
 
 def _holds_article(value: Any, options: ReadOptions) -> bool:
@@ -105,7 +111,7 @@ def _check_depth(value: Any) -> None:
         nests = (item.values() if isinstance(item, dict) else item for item in level if isinstance(item, dict | list))
         if not (level := [child for nest in nests for child in nest]):
             return
-    raise Unreadable("too_deep", TOO_DEEP)
+    raise limits.json_too_deep()
 
 
 def _unwrapped(value: Any, options: ReadOptions) -> list[Any] | None:
@@ -124,11 +130,19 @@ def _unwrapped(value: Any, options: ReadOptions) -> list[Any] | None:
         inner = _unwrapped(child, options)
         if inner is None and _is_article(child, options):
             found = found or []
-            found.append({"id": key} | child)
-        elif inner is not None and (_ENVELOPE.fullmatch(key) or any(_is_article(item, options) for item in inner)):
+            found.append(child if _RECORDS_KEY.fullmatch(key) else {"id": key} | child)
+        elif inner is not None and (_RECORDS_KEY.fullmatch(key) or any(_is_article(item, options) for item in inner)):
             found = found or []
-            found.extend(inner)
+            found.extend(_within(value, item) for item in inner)
     return found
+
+
+def _within(envelope: dict[str, Any], item: Any) -> Any:
+    """A record with its envelope's short fields, which may be where its ticker or its date is."""
+    if not isinstance(item, dict):
+        return item
+    fields = islice(envelope.items(), 20)
+    return {ENVELOPE + name: value for name, value in fields if isinstance(value, str) and len(value) < 40} | item
 
 
 def _is_article(value: Any, options: ReadOptions) -> bool:
@@ -145,11 +159,15 @@ def _is_api_error(value: dict[str, Any]) -> bool:
 
 def _is_envelope(value: dict[str, Any], options: ReadOptions) -> bool:
     """An envelope may have a title or a message of its own. With a body, it is an article that lists others."""
-    bodies = (value[name] for name in match_columns(value, options)["text"] if name.lower() != "message")
+    fields = flatten(value)
+    bodies = (fields[name] for name in match_columns(fields, options)["text"] if name.lower() != "message")
     if any(isinstance(body, str) and " " in body for body in bodies):
         return False
-    lists = (child for key, child in value.items() if isinstance(child, list) and _ENVELOPE.fullmatch(key))
-    return any(_is_article(child[0], options) for child in lists if child)
+    lists = (child for path, child in fields.items() if _RECORDS_KEY.fullmatch(path.rpartition(".")[2]))
+    only = value.get("item") or value.get("entry")  # XML turned into JSON has no list around a single item
+    return _is_article(only, options) or any(
+        _is_article(child[0], options) for child in lists if child and isinstance(child, list)
+    )
 
 
 def _holds_objects(items: list[Any]) -> bool:

@@ -1,6 +1,8 @@
 """Parquet files, a batch at a time, and only the columns that are needed."""
 
 from collections.abc import Iterator
+from itertools import chain, islice
+from typing import Any
 
 import pyarrow
 from pyarrow.parquet import ParquetFile
@@ -12,9 +14,11 @@ from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.tables.columns import has_text, match_columns, no_text_column, require_mapped
 from causal_etl.readers.tables.records import Record, documents, flatten
 
+_SURVEYED = 64  # rows that are read with every column, to see whether one that matters is left out
+
 
 def read(file: InputFile) -> Iterator[Document | Rejected]:
-    return documents(lambda: _records(file), file.options)
+    return documents(lambda: _records(file), file)
 
 
 def _records(file: InputFile) -> Iterator[Record]:
@@ -26,8 +30,15 @@ def _records(file: InputFile) -> Iterator[Record]:
                 raise no_text_column(table.schema_arrow.names)
             require_mapped(names, file.options)
             needed = list({name: None for found in columns.values() for name in found})
-            batches = table.iter_batches(batch_size=256, columns=needed, use_threads=False)
-            for number, row in enumerate((row for batch in batches for row in batch.to_pylist()), start=1):
+            rows = chain(islice(_rows(table, None), _SURVEYED), islice(_rows(table, needed), _SURVEYED, None))
+            for number, row in enumerate(rows, start=1):
                 yield Record(f"row {number}", flatten(row))
+    except MemoryError:
+        raise
     except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
         raise Unreadable("damaged", f"The Parquet file is damaged or ends early ({error}).") from None
+
+
+def _rows(table: ParquetFile, columns: list[str] | None) -> Iterator[dict[str, Any]]:
+    for batch in table.iter_batches(batch_size=_SURVEYED, columns=columns, use_threads=False):
+        yield from batch.to_pylist()

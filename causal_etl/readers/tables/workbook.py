@@ -4,13 +4,13 @@ import warnings
 import zipfile
 from collections.abc import Iterator
 from contextlib import closing
-from datetime import datetime, time
 from itertools import islice
 from typing import Any
 
 import openpyxl
 
 from causal_etl.documents import Document, Rejected
+from causal_etl.readers import limits
 from causal_etl.readers.archives import check_unpacked
 from causal_etl.readers.file import InputFile
 from causal_etl.readers.limits import Unreadable
@@ -25,7 +25,7 @@ def read(file: InputFile) -> Iterator[Document | Rejected]:
         if not any(name.startswith("xl/") for name in archive.namelist()):
             raise Unreadable("unsupported_format", "This office file is not xlsx. Save it as xlsx, CSV, PDF or text.")
         check_unpacked(sum(entry.file_size for entry in archive.infolist()), file)
-    return documents(lambda: _records(file), file.options)
+    return documents(lambda: _records(file), file)
 
 
 def _records(file: InputFile) -> Iterator[Record | Rejected]:
@@ -33,16 +33,22 @@ def _records(file: InputFile) -> Iterator[Record | Rejected]:
     try:
         with file.path.open("rb") as stream, closing(openpyxl.load_workbook(stream, True, data_only=True)) as book:
             sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+            for sheet in book.worksheets:
+                if sheet.sheet_state != "visible" and _holds_prose(sheet):
+                    detail = f"The sheet {sheet.title!r} is hidden, and was not read. If it holds news, unhide it."
+                    file.report_unread(f"sheet {sheet.title}", detail)
             for index, sheet in enumerate(sheets):
                 prefix = f"{sheet.title}/" if index > len(without_prose) else ""  # each sheet may count from 1
                 try:
-                    for record in records_of(_rows(sheet), file.options):
+                    for record in records_of(_rows(sheet), file, needs_header=len(sheets) > 1):
                         yield record._replace(id_prefix=prefix) if isinstance(record, Record) else record
                 except Unreadable as error:
-                    if error.reason == "missing_column" or _holds_prose(sheet):
+                    if error.reason != "no_text_column" or _holds_prose(sheet):
                         yield error.at(f"sheet {sheet.title}")
                     else:  # prices, or nothing
                         without_prose.append(error)
+    except MemoryError:
+        raise
     except Exception as error:  # openpyxl lets through whatever its zip and XML parsers raise
         raise Unreadable("damaged", f"The workbook is damaged ({error}). Save it again.") from None
     if without_prose and len(without_prose) == len(sheets):
@@ -50,15 +56,13 @@ def _records(file: InputFile) -> Iterator[Record | Rejected]:
 
 
 def _holds_prose(sheet: Any) -> bool:
-    return any(isinstance(cell, str) and cell.count(" ") >= 4 for row in islice(sheet.values, 100) for cell in row)
+    return any(isinstance(cell, str) and cell.count(" ") >= 3 for row in islice(sheet.values, 100) for cell in row)
 
 
 def _rows(sheet: Any) -> Iterator[Row]:
     sheet.reset_dimensions()  # some writers state the wrong size, which would cut the table short
     for number, cells in enumerate(sheet.values, start=1):
-        yield f"sheet {sheet.title}, row {number}", [_day_or_value(cell) for cell in cells]
-
-
-def _day_or_value(cell: object) -> object:
-    """Excel stores a day as its midnight."""
-    return cell.date() if isinstance(cell, datetime) and cell.time() == time() else cell
+        if number > limits.SHEET_ROWS:  # openpyxl makes up every row before the one that a cell claims to be in
+            raise Unreadable("too_large", f"The limit for a sheet is {limits.SHEET_ROWS:,} rows. Save it as CSV.")
+        if cells:
+            yield f"sheet {sheet.title}, row {number}", cells

@@ -1,0 +1,141 @@
+"""One record's fields, by the role that each plays."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from datetime import timedelta, tzinfo
+from functools import partial
+from typing import Any, NamedTuple
+
+from causal_etl.documents import Document
+from causal_etl.readers import limits
+from causal_etl.readers.articles import article, web_address
+from causal_etl.readers.dates import Dates, Moment
+from causal_etl.readers.dates.zones import split_label, zone_named
+from causal_etl.readers.limits import Unreadable
+from causal_etl.readers.options import ReadOptions
+from causal_etl.readers.tables.columns import has_text, match_columns, no_text_column, require_mapped
+from causal_etl.readers.tables.symbols import symbols_in
+from causal_etl.readers.tables.values import as_text, is_blank, is_clock
+from causal_etl.readers.text import normalise, one_line
+from causal_etl.readers.text.overlap import is_within
+
+_TICKERS_LIKE_BLANKS = ("NAN", "NAT")  # not NA, which is how R writes a blank
+_CUT_SHORT = re.compile(r"(…|\.\.\.)? ?\[\+?\d+ chars\]$")  # NewsAPI and GNews send only the opening
+_MIDNIGHT = re.compile(r"[ T]00:00(:00(\.0+)?)?(Z|\+00:?00)?$")  # how pandas and databases export a day
+_WIDEST_OFFSET = timedelta(hours=14)
+
+
+class _Written(NamedTuple):
+    """A date as the record has it."""
+
+    name: str
+    value: object
+    zone: tzinfo | None  # from its column's name, or from a column of zones
+
+
+class Fields:
+    def __init__(self, position: str, values: Mapping[str, Any], options: ReadOptions) -> None:
+        self.position, self.values, self.options = position, values, options
+        self.columns = match_columns(values, options)
+
+    def filled(self, role: str) -> Iterator[tuple[str, Any]]:
+        """The names and values of the role's fields that are not blank, best first."""
+        for name in self.columns[role]:
+            value = self.values[name]
+            if not is_blank(value) or (role == "tickers" and value in _TICKERS_LIKE_BLANKS):
+                yield name, value
+
+    def first(self, role: str) -> Any:
+        return next((value for _, value in self.filled(role)), None)
+
+    def text(self, role: str) -> str:
+        return as_text(self.first(role))
+
+    def day(self) -> object:
+        return next((value for _, value in self.filled("published_at") if not is_clock(value)), None)
+
+    def url(self) -> str | None:
+        candidates = (*(value for _, value in self.filled("url")), self.text("id"))
+        return next(filter(None, (web_address(str(value)) for value in candidates)), None)
+
+    def document(self, number: int, id_prefix: str, dates: Dates) -> Document:
+        if not has_text(self.columns):
+            raise no_text_column(self.values)
+        if "text" in self.options.columns:  # JSON leaves out empty fields, so other roles may be absent
+            require_mapped(list(self.values), self.options, "text")
+        title, body, summary = self.text("title"), self._fullest_text(), self.text("summary")
+        limits.check_size(len(title) + len(body) + len(summary), limits.TEXT_BYTES, "one record")
+        given_id = re.sub(r"^(\d+)\.0$", r"\1", one_line(self.text("id")))  # as pandas writes a column with gaps
+        updated = None
+        with suppress(Unreadable):
+            updated = self._moment("updated_at", dates)
+        return article(
+            id=id_prefix + given_id if given_id else number,
+            position=self.position,
+            title=title,
+            body=self._body(normalise(body), summary),
+            url=self.url(),
+            global_id=given_id if self.options.ids_are_global else None,
+            publisher=self.text("publisher") or self.options.publisher,
+            published=partial(self._moment, "published_at", dates),
+            updated_at=updated.latest if updated else None,
+            tickers=symbols_in(self.first("tickers")),
+        )
+
+    def _fullest_text(self) -> str:
+        """The best field with more than a label in it: "News" may head a column of categories."""
+        texts = [as_text(value) for _, value in self.filled("text")]
+        return next((text for text in texts if text.count(" ", 0, 1000) >= 3), texts[0] if texts else "")
+
+    def _body(self, body: str, summary: str) -> str:
+        cut = _CUT_SHORT.search(body, max(0, len(body) - 30))
+        if body and not cut:
+            lead = "" if "text" in self.options.columns else normalise(self.text("lead"))
+            is_own = lead.count(" ") >= 3 and not lead.endswith(("…", "...")) and not is_within(lead, body)
+            return f"{lead}\n{body}" if is_own else body
+        summary = normalise(summary)
+        opening = body[: cut.start()] + "…" if cut else ""
+        if summary[:50] == opening[:50]:
+            return max(summary, opening, key=len)
+        return f"{summary}\n{opening}".strip()
+
+    def _moment(self, role: str, dates: Dates) -> Moment | None:
+        """From the role's best field, unless another gives the same moment more exactly: with a time, or a zone."""
+        if not (written := list(self._dates(role))):
+            return None
+        best, *others = written
+        moment = dates.read(best.value, best.zone)
+        if moment.precision == "time" and not best.zone and not dates.states_zone(best.value):
+            self._require_known_zone()
+        for other in others:
+            if moment.precision == "time" and (best.zone or dates.states_zone(best.value)):
+                break
+            found = dates.read_or_none(other.value, other.zone)
+            if not found or found.precision == "day" or "created" in other.name.lower():  # a draft is created early
+                continue
+            is_surer = moment.precision == "day" or other.zone or dates.states_zone(other.value)
+            if is_surer and moment.at - _WIDEST_OFFSET <= found.at <= moment.latest + _WIDEST_OFFSET:
+                best, moment = other, found
+        return moment
+
+    def _dates(self, role: str) -> Iterator[_Written]:
+        """Each of the role's dates, joined with the time of day where that has a column of its own."""
+        filled = list(self.filled(role))
+        clocks = [(name, value) for name, value in self.filled("clock") if is_clock(value) and role == "published_at"]
+        stated = zone_named(self.text("zone")) if filled and self.columns["zone"] else None
+        for name, value in [(name, value) for name, value in filled if not is_clock(value)] or filled:
+            zone = split_label(name)[1]
+            if clocks and ":" not in (day := _MIDNIGHT.sub("", str(value))):
+                label, clock = next((pair for pair in clocks if split_label(pair[0])[1] == zone), clocks[0])
+                if not re.fullmatch(r"\d{9,}", day):
+                    yield _Written(name, f"{day} {clock}", split_label(label)[1] or zone or stated)
+                    continue
+            yield _Written(name, value, zone or stated)
+
+    def _require_known_zone(self) -> None:
+        for name, value in self.filled("zone"):
+            if name.lower() != "zone":  # which may as well be a sales region
+                raise Unreadable(
+                    "bad_date", f"{str(value)[:80]!r} is not a known time zone. Use a name such as America/New_York."
+                )
