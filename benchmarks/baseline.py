@@ -10,7 +10,7 @@ import torch
 import transformers
 
 from causal_models.inference.segmenting import sentences
-from causal_models.nn.network import best_device
+from causal_models.nn.precision import best_device
 
 BASE = "google-bert/bert-base-cased"
 BATCH_SIZE = 16

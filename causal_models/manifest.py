@@ -5,23 +5,12 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
+from causal_models import format_1
 from causal_models.architecture import Architecture
+from causal_models.decisions import Decisions
+from causal_models.relations import Labels
 
-FORMAT = 1
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Decisions:
-    """How scores become answers. Chosen after training."""
-
-    gates: Mapping[str, float] = field(default_factory=dict)  # by kind: the least score that reaches the extractors
-    second_gates: Mapping[str, float] = field(default_factory=dict)  # the same, for the full-depth classifier
-    thresholds: Mapping[str, float] = field(default_factory=dict)  # by kind or shared task; 0.5 if absent
-    calibration: Mapping[str, list[float]] = field(default_factory=dict)  # by kind: slope and shift of the logit
-    rules: list[int] = field(default_factory=list)
-
-    def threshold(self, name: str) -> float:
-        return self.thresholds.get(name, 0.5)
+FORMAT = 2
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -37,11 +26,17 @@ class Manifest:
     metrics: Mapping[str, Any] = field(default_factory=dict)
     files: Mapping[str, str] = field(default_factory=dict)  # SHA-256 of every other file in the folder
 
+    @property
+    def labels(self) -> Labels:
+        return next(iter(self.networks.values())).labels
+
     @classmethod
     def from_json(cls, text: str) -> "Manifest":
         fields = json.loads(text)
+        if fields["format"] == 1:
+            fields = format_1.upgraded(fields)
         if fields["format"] != FORMAT:
-            raise ValueError(f"it has format {fields['format']}, and this release reads format {FORMAT}")
+            raise ValueError(f"it has format {fields['format']}, and this release reads formats up to {FORMAT}")
         networks = {name: Architecture(**shape) for name, shape in fields["networks"].items()}
         return cls(**fields | {"networks": networks, "decisions": Decisions(**fields["decisions"])})
 

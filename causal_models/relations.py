@@ -1,11 +1,13 @@
 """What a model finds, and the vocabulary of its attributes."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from causal_models.spans import Span
 
 Kind = Literal["stated", "quantified"]
+Labels = Mapping[str, Sequence[str]]  # each attribute's possible values
 
 KINDS: tuple[Kind, ...] = ("stated", "quantified")
 MODALITIES = ("actual", "forecast", "hypothetical", "negated")
@@ -19,6 +21,15 @@ DRIVERS = (
     "demand", "pricing", "costs", "currency", "rates", "commodities", "deals", "operations", "supply", "tax",
     "regulation", "geopolitics", "economy", "disaster", "competition", "results", "financing", "accounting", "other",
 )  # fmt: skip
+ATTRIBUTES: Labels = {
+    "modality": MODALITIES, "role": ROLES, "direction": DIRECTIONS, "metric": METRICS, "drivers": DRIVERS,
+}  # fmt: skip
+MANY_VALUED = frozenset({"drivers"})
+
+
+def values_of(attribute: str, given: Any) -> Sequence[str]:
+    """What was given for an attribute, as a list, whether it takes one value or many."""
+    return () if not given else given if attribute in MANY_VALUED else [given]
 
 
 class Candidate(NamedTuple):

@@ -1,6 +1,8 @@
 """Stretches of text, and the one measure of how much two of them overlap."""
 
 import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from typing import NamedTuple
 
 MATCHING_OVERLAP = 0.5
@@ -28,6 +30,11 @@ class Span(NamedTuple):
 
     def joined(self, other: "Span") -> "Span":
         return Span(min(self.start, other.start), max(self.end, other.end))
+
+    def among(self, units: Sequence["Span"]) -> tuple[int, int]:
+        """The first and the last of these ordered spans, such as words or sentences, that it touches."""
+        first = bisect_right(units, self.start, key=lambda unit: unit.end)
+        return first, bisect_left(units, self.end, key=lambda unit: unit.start) - 1
 
 
 def overlap(text: str, first: Span, second: Span) -> float:

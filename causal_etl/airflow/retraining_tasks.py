@@ -134,7 +134,7 @@ def promote_or_reject(retraining_id: int) -> str | None:
 
 def _require_torch() -> None:
     from causal_models import ModelError
-    from causal_models.inference.scorer import require_torch
+    from causal_models.devices import require_torch
 
     try:
         require_torch("Retraining")

@@ -1,7 +1,6 @@
 """`causal-etl evaluate`: a model's scores on the dev splits."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -27,24 +26,24 @@ def evaluate(
     tasks: tuple[str, ...], model: str, members: bool, rules: bool, picture: Path | None, output_format: str
 ) -> None:
     """Score a model on the dev split of each task, or of the tasks named."""
-    from causal_models.inference.scorer import require_torch
+    from causal_models.devices import require_torch
 
     require_torch("Evaluating")
-    from causal_models.evaluation.picture import draw_embeddings
-    from causal_models.evaluation.remembering import Remembering
+    from causal_models.evaluation.cached_scorer import cached
     from causal_models.evaluation.reports import TASKS, member_reports
+    from causal_models.papers.picture import draw_embeddings
     from causal_models.training.tuning import rule_table
 
     loaded = causal_models.load(model)
-    remembering = replace(loaded, scorer=Remembering(loaded.scorer))
+    remembered = cached(loaded)
     if picture:
         draw_embeddings(loaded.folder, picture)
     if rules:
-        table = [(numbers or "none", *scores) for numbers, scores in rule_table(remembering).items()]
+        table = [(numbers or "none", *scores) for numbers, scores in rule_table(remembered).items()]
         write_rows(table, ("rules", "f1", "exact_match"), output_format)
         return
     with progress() as bars:
-        reports = {task: TASKS[task](remembering) for task in bars.track(tasks or list(TASKS), description="Scoring")}
+        reports = {task: TASKS[task](remembered) for task in bars.track(tasks or list(TASKS), description="Scoring")}
         if members:
             reports |= member_reports(loaded)
     write_rows(score_rows(reports), COLUMNS, output_format)

@@ -50,7 +50,7 @@ def add(engine: "Engine", folder: Path) -> None:
 def promote(engine: "Engine", model: str) -> None:
     """Make MODEL the active one: a version from `list`, or the shipped fast or ensemble. No scores are checked."""
     from causal_etl.models.registry import catalogue
-    from causal_models.inference.scorer import has_torch
+    from causal_models.devices import has_torch
 
     with airflow_connections(engine), engine.begin() as connection:
         chosen = catalogue.find(connection, model)

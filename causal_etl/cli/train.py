@@ -12,14 +12,14 @@ from causal_etl.cli.output import write_table
 from causal_etl.cli.read import documents_in
 from causal_etl.errors import UserError
 
-RECIPES = ("fast", "ensemble", "patel-plain", "patel-frozen", "patel-supcon", "davletov", "t5")
+_RECIPES = ("fast", "ensemble", "patel-plain", "patel-frozen", "patel-supcon", "davletov", "t5")
 
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 _INPUT = click.Path(exists=True, path_type=Path)
 
 
 @click.command()
-@click.argument("recipe", type=click.Choice(RECIPES))
+@click.argument("recipe", type=click.Choice(_RECIPES))
 @click.option("--output", required=True, type=_FOLDER, help="A new folder for the model.")
 @click.option("--checkpoints", type=_FOLDER, help="Where progress is kept.  [default: CAUSAL_ETL_HOME/checkpoints]")
 @click.option("--labels", multiple=True, type=_INPUT, help="Your own labelled sentences, as JSON Lines.")
@@ -37,7 +37,7 @@ def train(
     supcon_epochs: int | None,
 ) -> None:
     """Train a model from a RECIPE. If it is stopped, the same command carries on from its last checkpoint."""
-    from causal_models.inference.scorer import require_torch
+    from causal_models.devices import require_torch
 
     if (teacher and recipe != "fast") or (unlabelled and not teacher):
         raise UserError("--teacher goes with the recipe `fast`, and --unlabelled goes with --teacher.")
@@ -50,24 +50,23 @@ def train(
         raise UserError(f"{output} already holds a finished model. Pick another folder.")
     from causal_etl.readers import ReadOptions
     from causal_models.papers.t5 import train_t5
-    from causal_models.training import cookbook
-    from causal_models.training.runs import Run
+    from causal_models.training.building import build
+    from causal_models.training.recipes import RECIPES, patel_ablation
 
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
     logging.getLogger("causal_models").setLevel(logging.INFO)
-    run = Run(checkpoints or settings.home() / "checkpoints", labels)
-    match recipe:
-        case "t5":
-            write_table(score_rows({"fincausal-task2": train_t5(run.checkpoints, output)}), COLUMNS)
-            return
-        case "fast":
-            texts = [document.text for document in documents_in(unlabelled, ReadOptions())]
-            folder = cookbook.train_fast(run, output, causal_models.load(teacher) if teacher else None, texts)
-        case "ensemble":
-            folder = cookbook.train_ensemble(run, output)
-        case "davletov":
-            folder = cookbook.train_davletov(run, output)
-        case _:
-            folder = cookbook.train_patel(run, output, recipe, supcon_epochs)
+    checkpoints = checkpoints or settings.home() / "checkpoints"
+    if recipe == "t5":
+        write_table(score_rows({"fincausal-task2": train_t5(checkpoints, output)}), COLUMNS)
+        return
+    folder = build(
+        recipe,
+        (patel_ablation(supcon_epochs) if supcon_epochs else RECIPES)[recipe],
+        output,
+        checkpoints,
+        labels=labels,
+        teacher=causal_models.load(teacher) if teacher else None,
+        unlabelled=[document.text for document in documents_in(unlabelled, ReadOptions())],
+    )
     write_table(score_rows(folder.manifest.metrics), COLUMNS)
     click.echo(f"{folder.version} is in {folder.path}", err=True)

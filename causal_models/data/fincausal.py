@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
+from itertools import product
 from typing import Literal, NamedTuple
 
 from causal_models.data.corpora import PINNED, corpus_file, read_rows
@@ -68,7 +69,7 @@ def locate(text: str, cause: str, effect: str) -> Link | None:
         [Span(*match.span()) for match in re.finditer(re.escape(part.strip()), text) if match[0]]
         for part in (cause, effect)
     )
-    return next((Link(one, other) for one in causes for other in effects if not one.touches(other)), None)
+    return next((Link(*pair, kind="quantified") for pair in product(causes, effects) if not Span.touches(*pair)), None)
 
 
 @cache
@@ -127,6 +128,10 @@ def articles(split: Split) -> list[Article]:
             text += part + "\n"
         found.append(Article(text, labels, unlabelled))
     return found
+
+
+def dev_articles() -> list[Example]:
+    return [Example(text=one.text, quantified=tuple(one.labels)) for one in articles("dev") if not one.unlabelled]
 
 
 def pipeline_examples(split: Split) -> tuple[list[Example], list[Example]]:

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from itertools import chain
 
 from causal_models.data.examples import Example, sentence_prints
+from causal_models.data.fincausal import dev_articles
 from causal_models.data.stated import stated_dev
-from causal_models.evaluation.reports import dev_articles
 from causal_models.relations import Kind
 
 

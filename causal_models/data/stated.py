@@ -7,45 +7,54 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from causal_models.data import open_text
 from causal_models.data.examples import Example
 from causal_models.data.fincausal import Split, leaks_dev, passages
 from causal_models.errors import ModelError
 from causal_models.inference.encoding import MAX_WORDS
-from causal_models.inference.scores import ATTRIBUTES
 from causal_models.inference.segmenting import words
 from causal_models.links import Link
-from causal_models.spans import Span
 
-REAL_LABELS = Path(__file__).with_name("labels") / "stated-real.jsonl"
-WRITTEN_LABELS = REAL_LABELS.with_name("stated-written.jsonl")
-_ARTICLE_LABELS = REAL_LABELS.with_name("stated-articles.jsonl")
+LABELS = Path(__file__).with_name("labels")
 
 
 @cache
 def stated_examples(split: Split) -> list[Example]:
     """The real sentences' text is not ours to ship, so it is cut from the corpus again."""
     texts = {(passage.file, passage.row): passage.text for passage in passages()}
-    found: dict[str, list[Example]] = {"train": list(read_labelled(WRITTEN_LABELS)), "dev": []}
-    for line in REAL_LABELS.read_text("utf-8").splitlines():
-        row = json.loads(line)
+    found: dict[str, list[Example]] = {"train": list(read_labelled(LABELS / "stated-written.jsonl")), "dev": []}
+    for row in _rows("stated-real.jsonl"):
         found[row["split"]].append(_example(row, texts[row["file"], row["index"]][row["start"] : row["end"]]))
     found["train"] = [example for example in found["train"] if not leaks_dev(example.text)]
     return found[split]
 
 
 @cache
+def open_examples() -> list[Example]:
+    by_corpus = defaultdict(list)
+    for row in _rows("stated-open.jsonl"):
+        by_corpus[row["corpus"]].append(row)
+    examples: list[Example] = []
+    for corpus, rows in by_corpus.items():
+        texts = [open_text.bodies(corpus).get(row["document"], "")[row["start"] : row["end"]] for row in rows]
+        open_text.check(corpus, texts)
+        examples += map(_example, rows, texts)
+    return examples
+
+
+@cache
 def stated_articles() -> list[Example]:
     """Dev's news articles, whole. Every sentence was labelled, and the file lists those that have a relation."""
     rows = defaultdict(list)
-    for row in map(json.loads, _ARTICLE_LABELS.read_text("utf-8").splitlines()):
+    for row in _rows("stated-articles.jsonl"):
         rows[row["file"], row["index"]].append(row)
     texts: dict[tuple[str, int], str] = defaultdict(str)
     links: dict[tuple[str, int], list[Link]] = defaultdict(list)
     for passage in passages():
         if passage.split == "dev" and passage.is_news:
             for row in rows[passage.file, passage.row]:
-                sentence, start = passage.text[row["start"] : row["end"]], len(texts[passage.article]) + row["start"]
-                links[passage.article] += [_label(one, sentence).shifted(start) for one in row["relations"]]
+                start = len(texts[passage.article]) + row["start"]
+                links[passage.article] += [Link.from_json(one).shifted(start) for one in row["relations"]]
             texts[passage.article] += passage.text + "\n"
     return [Example(text=text, stated=tuple(links[article])) for article, text in texts.items()]
 
@@ -71,20 +80,11 @@ def read_labelled(path: Path) -> Iterator[Example]:
 def _example(row: Mapping[str, Any], text: str) -> Example:
     if not 0 < len(words(text)) <= MAX_WORDS:
         raise ValueError(f"the text must have between 1 and {MAX_WORDS} words and marks")
-    labels = tuple(_label(relation, text) for relation in row["relations"])
-    return Example(text=text, classes={"stated": bool(labels)}, stated=labels, sample=row.get("sample", ""))
+    links = tuple(map(Link.from_json, row["relations"]))
+    for link in links:
+        link.check(text)
+    return Example(text=text, classes={"stated": bool(links)}, stated=links, sample=row.get("sample", ""))
 
 
-def _label(relation: Mapping[str, Any], text: str) -> Link:
-    cause, effect = Span(*relation["cause"]), Span(*relation["effect"])
-    signal = Span(*relation["signal"]) if relation.get("signal") else None
-    for span in filter(None, (cause, effect, signal)):
-        if not (Span(0, len(text)).contains(span) and span.of(text).strip()):
-            raise ValueError(f"the span {list(span)} is empty or outside the text")
-    if cause.touches(effect):
-        raise ValueError("the cause overlaps the effect")
-    attributes = {name: relation[name] for name in ATTRIBUTES if relation.get(name)}
-    for name, given in attributes.items():
-        if unknown := set(given if name == "drivers" else [given]) - set(ATTRIBUTES[name]):
-            raise ValueError(f"{name} cannot be {unknown.pop()!r}; choose from {', '.join(ATTRIBUTES[name])}")
-    return Link(cause, effect, signal, attributes)
+def _rows(name: str) -> Iterator[dict[str, Any]]:
+    return map(json.loads, (LABELS / name).read_text("utf-8").splitlines())

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from causal_models.evaluation.binary import Counts, f1, interval, percent
-from causal_models.inference.scores import CHOICES
 from causal_models.links import Link
+from causal_models.relations import ATTRIBUTES, MANY_VALUED
 from causal_models.spans import MATCHING_OVERLAP, pair_overlap
 
 
@@ -59,7 +59,9 @@ def attribute_report(answers: Sequence[Answer]) -> dict[str, float]:
     """Accuracy on matched relations, and micro F1 for the drivers."""
     pairs = [(label.attributes, guess.attributes) for answer in answers for label, guess in answer.matches()]
     report = {
-        name: percent(sum(label.get(name) == guess[name] for label, guess in pairs), len(pairs)) for name in CHOICES
+        name: percent(sum(label.get(name) == guess[name] for label, guess in pairs), len(pairs))
+        for name in ATTRIBUTES
+        if name not in MANY_VALUED
     }
     drivers: Counter[str] = Counter()
     for label, guess in pairs:

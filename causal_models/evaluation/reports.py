@@ -6,19 +6,17 @@ from typing import Any
 
 from causal_models.data.datasets import cnc_examples
 from causal_models.data.examples import Example
-from causal_models.data.fincausal import articles, passage_examples
+from causal_models.data.fincausal import dev_articles, passage_examples
 from causal_models.data.stated import stated_articles, stated_examples
 from causal_models.evaluation.binary import binary_report, calibration_error, percent
+from causal_models.evaluation.cached_scorer import CachedScorer
 from causal_models.evaluation.count_blind import Answer, attribute_report, relation_report, tally
 from causal_models.evaluation.official import SpanRow, span_report
-from causal_models.evaluation.remembering import Remembering
 from causal_models.inference.model import Model
-from causal_models.inference.scores import ATTRIBUTES
 from causal_models.inference.segmenting import sentences
 from causal_models.inference.shared_tasks import counted_spans, is_causal
 from causal_models.inference.voting import Vote
-from causal_models.links import Link
-from causal_models.relations import Candidate, Kind, Relation
+from causal_models.relations import Candidate, Kind
 
 Report = dict[str, Any]
 
@@ -31,18 +29,9 @@ def pipeline_answers(model: Model, kind: Kind, examples: Sequence[Example], *, g
     else:
         candidates = [[Candidate(kind, index) for index in range(len(sentences(text)))] for text in texts]
     return [
-        Answer(example.text, getattr(example, kind), list(map(_link, relations)))
-        for example, relations in zip(examples, model.tag(texts, candidates), strict=True)
+        Answer(example.text, getattr(example, kind), links)
+        for example, links in zip(examples, model.find(texts, candidates), strict=True)
     ]
-
-
-def _link(relation: Relation) -> Link:
-    attributes = {name: getattr(relation, name) for name in ATTRIBUTES}
-    return Link(*relation.spans, attributes=attributes, score=relation.confidence)
-
-
-def dev_articles() -> list[Example]:
-    return [Example(text=one.text, quantified=tuple(one.labels)) for one in articles("dev") if not one.unlabelled]
 
 
 def dev_span_rows() -> list[SpanRow]:
@@ -88,7 +77,7 @@ def fincausal_spans(model: Model) -> Report:
     texts = [row.text for row in labelled]
     predicted = [SpanRow(text, *spans) for text, spans in zip(texts, counted_spans(model, texts), strict=True)]
     causal = [example for example in passage_examples("dev") if example.quantified]
-    links = replace(model, decisions=replace(model.decisions, thresholds={})).links("quantified", texts)
+    links = replace(model, decisions=replace(model.decisions, thresholds={}, calibration={})).links("quantified", texts)
     blind = relation_report([Answer(one.text, one.quantified or (), links[one.text]) for one in causal])
     return span_report(labelled, predicted) | {"count_blind_f1": blind["f1"]}
 
@@ -99,9 +88,9 @@ def member_reports(model: Model) -> dict[str, Report]:
     if not isinstance(vote, Vote):
         return {}
     names = [name for name, shape in model.folder.manifest.networks.items() if shape.tagger]
-    classifier, reports = Remembering(vote.classifier), {}
+    classifier, reports = CachedScorer(vote.classifier), {}
     for name, tagger in zip(names, vote.taggers, strict=True):
-        alone = replace(model, scorer=Remembering(Vote(classifier, [tagger])))
+        alone = replace(model, scorer=CachedScorer(Vote(classifier, [tagger])))
         for task, examples in (("stated", stated_examples("dev")), ("stated-articles", stated_articles())):
             reports[f"{task}, {name} alone"] = relation_report(pipeline_answers(alone, "stated", examples))
         reports[f"fincausal-task2, {name} alone"] = fincausal_spans(alone)

@@ -1,31 +1,27 @@
 """The links found in a document's passages become its relations."""
 
-import math
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from causal_models.links import Link, distinct
-from causal_models.manifest import Decisions
+from causal_models.links import Link
 from causal_models.relations import Kind, Relation
 from causal_models.spans import Span
 
 
-def assemble(
-    text: str, sentences: Sequence[Span], found: Iterable[tuple[Kind, Link]], decisions: Decisions
-) -> list[Relation]:
+def assemble(text: str, sentences: Sequence[Span], found: Iterable[Link]) -> list[Relation]:
     """In reading order. Links are compared only with others whose effect starts in the same sentence."""
 
     def sentence_at(offset: int) -> int:
         return bisect_right(sentences, offset, key=lambda sentence: sentence.start) - 1
 
-    def relation(kind: Kind, link: Link, stated_nearby: Sequence[Link] = ()) -> Relation:
+    def relation(link: Link, stated_nearby: Sequence[Link] = ()) -> Relation:
         first, last = sentence_at(link.extent.start), sentence_at(link.extent.end - 1)
         previous = sentences[first - 1] if first else None
         # Inside one sentence, FinCausal's stretched spans restate the stated link however little they overlap it.
         repeats = any(first == last or link.restates(other, text) for other in stated_nearby)
         return Relation(
-            kind=kind,
+            kind=link.kind,
             cause=link.cause.of(text),
             effect=link.effect.of(text),
             signal=link.signal.of(text) if link.signal else None,
@@ -44,25 +40,15 @@ def assemble(
             direction=link.attributes.get("direction"),
             metric=link.attributes.get("metric"),
             drivers=link.attributes.get("drivers", ()),
-            confidence=round(calibrated(link.score, decisions.calibration.get(kind, (1.0, 0.0))), 3),
+            confidence=round(link.score, 3),
             repeats_stated=repeats,
         )
 
     by_sentence: dict[int, dict[Kind, list[Link]]] = defaultdict(lambda: defaultdict(list))
-    for kind, link in found:
-        by_sentence[sentence_at(link.effect.start)][kind].append(link)
+    for link in found:
+        by_sentence[sentence_at(link.effect.start)][link.kind].append(link)
     relations = []
     for links in by_sentence.values():
-        relations += [relation("stated", link) for link in links["stated"]]
-        relations += [relation("quantified", link, links["stated"]) for link in distinct(text, links["quantified"])]
+        relations += [relation(link) for link in links["stated"]]
+        relations += [relation(link, links["stated"]) for link in links["quantified"]]
     return sorted(relations, key=lambda relation: (relation.quote_start, sorted(relation.spans), relation.kind))
-
-
-def log_odds(score: float) -> float:
-    return math.log((score + 1e-3) / (1 - score + 1e-3))
-
-
-def calibrated(score: float, calibration: Sequence[float]) -> float:
-    """The chance that a link with this score is right, by Platt scaling."""
-    slope, shift = calibration
-    return 1 / (1 + math.exp(-slope * log_odds(score) - shift))

@@ -7,18 +7,18 @@ from typing import Any
 import numpy as np
 
 from causal_models.inference.scores import (
-    ATTRIBUTE_COLUMNS,
-    CHOICES,
+    BOUNDS,
     Floats,
     QuantifiedScores,
     StatedScores,
+    attribute_columns,
     log_softmax,
     sigmoid,
 )
 from causal_models.inference.segmenting import sentences, words
 from causal_models.inference.viterbi import Role, best_pair
 from causal_models.links import Link, distinct
-from causal_models.relations import DRIVERS
+from causal_models.relations import MANY_VALUED, Labels
 from causal_models.spans import Span
 
 _FAINTEST_ANCHOR = -2.5  # a logit
@@ -28,13 +28,13 @@ _CROSSING_SENTENCES = 10.0
 _EDGE_MARKS = frozenset(",;:-–—.")
 
 
-def decode_stated(text: str, scores: StatedScores[Floats]) -> list[Link]:
+def decode_stated(text: str, scores: StatedScores[Floats], labels: Labels) -> list[Link]:
     """Every link with any support, best first."""
     anchors = np.flatnonzero(scores.anchors > _FAINTEST_ANCHOR)
     if not len(anchors) or len(scores.anchors) < 2:
         return []
     units = words(text)
-    links = [_stated_link(text, units, scores, int(anchor)) for anchor in anchors]
+    links = [_stated_link(text, units, scores, int(anchor), labels) for anchor in anchors]
     # Belief in one statement is often split, as between "partly" and "offset" for the start of its signal.
     pooled = [
         replace(
@@ -45,7 +45,7 @@ def decode_stated(text: str, scores: StatedScores[Floats]) -> list[Link]:
     return [link for link in pooled if _has_words(text, link)]
 
 
-def _stated_link(text: str, units: Sequence[Span], scores: StatedScores[Floats], anchor: int) -> Link:
+def _stated_link(text: str, units: Sequence[Span], scores: StatedScores[Floats], anchor: int, labels: Labels) -> Link:
     cause_start, cause_end, effect_start, effect_end, signal_end = scores.pointers[anchor]
     inside = np.zeros_like(cause_start)
     inside[anchor] = _SIGNAL_IN_SPAN
@@ -55,7 +55,19 @@ def _stated_link(text: str, units: Sequence[Span], scores: StatedScores[Floats],
         limit = min((span.start for span in pair if span.start > anchor), default=len(units))
         signal = units[anchor].joined(units[anchor + int(signal_end[anchor:limit].argmax())])
     cause, effect = (_trimmed(text, units[span.start : span.stop]) for span in pair)
-    return Link(cause, effect, signal, _attributes(scores.attributes[anchor]), float(sigmoid(scores.anchors[anchor])))
+    return Link(
+        cause,
+        effect,
+        signal,
+        decode_attributes(scores.attributes[anchor], labels),
+        score=float(sigmoid(scores.anchors[anchor])),
+        span_score=_span_score(scores.pointers[anchor, : len(BOUNDS)], pair),
+    )
+
+
+def _span_score(bounds: Floats, pair: tuple[range, range]) -> float:
+    edges = [edge for span in pair for edge in (span[0], span[-1])]
+    return float(np.exp(log_softmax(bounds)[range(len(BOUNDS)), edges].sum()))
 
 
 def _trimmed(text: str, units: Sequence[Span]) -> Span:
@@ -63,11 +75,13 @@ def _trimmed(text: str, units: Sequence[Span]) -> Span:
     return kept[0].joined(kept[-1])
 
 
-def _attributes(logits: Floats) -> dict[str, Any]:
-    chosen = {name: values[logits[ATTRIBUTE_COLUMNS[name]].argmax()] for name, values in CHOICES.items()}
-    drivers = logits[ATTRIBUTE_COLUMNS["drivers"]]
-    best, *rest = np.argsort(-drivers)
-    return chosen | {"drivers": (DRIVERS[best], *(DRIVERS[index] for index in rest if drivers[index] > 0))}
+def decode_attributes(logits: Floats, labels: Labels) -> dict[str, Any]:
+    chosen: dict[str, Any] = {}
+    for name, columns in attribute_columns(labels).items():
+        best, *rest = np.argsort(-logits[columns])
+        likely = (labels[name][index] for index in rest if logits[columns][index] > 0)
+        chosen[name] = (labels[name][best], *likely) if name in MANY_VALUED else labels[name][best]
+    return chosen
 
 
 def decode_quantified(text: str, scores: QuantifiedScores[Floats], least_score: float = 0.0) -> list[Link]:
@@ -86,7 +100,7 @@ def decode_quantified(text: str, scores: QuantifiedScores[Floats], least_score: 
             Role(bounds[2] + begin_effect - in_effect + toll, bounds[3], in_effect - outside - toll),
         )
         cause, effect = (units[span[0]].joined(units[span[-1]]) for span in pair)
-        links.append(Link(cause, effect, score=float(score)))
+        links.append(Link(cause, effect, kind="quantified", score=float(score), span_score=_span_score(bounds, pair)))
     return [link for link in links if _has_words(text, link)]
 
 

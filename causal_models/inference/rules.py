@@ -9,7 +9,7 @@ from causal_models.inference.segmenting import sentences
 from causal_models.links import Link
 from causal_models.spans import Span
 
-Rule = Callable[[str, Sequence[Link]], list[Link]]
+SpanRule = Callable[[str, Sequence[Link]], list[Link]]
 
 _CONNECTIVE = re.compile(
     r"[\s,;:]*\b(?:as a result(?: of)?|because(?: of)?|(?:due|thanks|owing|led|leading) to|(?:driven|caused) by"
@@ -69,13 +69,13 @@ def merge_like_facts(text: str, links: Sequence[Link]) -> list[Link]:
         same_cause = one.cause == other.cause and _sentences_around(text, one.effect).contains(effect)
         if (same_effect or same_cause) and not cause.touches(effect):
             merged = [*links]
-            merged[index] = Link(cause, effect, score=max(one.score, other.score))
+            merged[index] = replace(one, cause=cause, effect=effect, score=max(one.score, other.score))
             del merged[other_index]
             return merge_like_facts(text, merged)
     return list(links)
 
 
-RULES: dict[int, Rule] = {
+RULES: dict[int, SpanRule] = {
     1: whole_sentences,
     2: between_sentences_first,
     3: stretch_inside_sentence,

@@ -1,10 +1,8 @@
 """The part of a model that can be swapped: something that scores passages."""
 
-import importlib.util
 from collections.abc import Iterable, Sequence
 from typing import Protocol
 
-from causal_models.errors import ModelError
 from causal_models.inference.scores import Floats, QuantifiedScores, StatedScores
 
 
@@ -20,14 +18,3 @@ class Scorer(Protocol):
     def stated(self, texts: Sequence[str]) -> Iterable[StatedScores[Floats]]: ...
 
     def quantified(self, texts: Sequence[str]) -> Iterable[QuantifiedScores[Floats]]: ...
-
-
-def has_torch() -> bool:
-    return all(importlib.util.find_spec(name) for name in ("torch", "transformers", "peft", "onnx"))
-
-
-def require_torch(purpose: str) -> None:
-    if not has_torch():
-        raise ModelError(
-            f"{purpose} needs the torch extra. In the checkout: `uv sync --extra torch` or `pip install '.[torch]'`."
-        )

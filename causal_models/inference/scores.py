@@ -6,7 +6,7 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from causal_models.relations import DIRECTIONS, DRIVERS, METRICS, MODALITIES, ROLES
+from causal_models.relations import Labels
 
 Floats = NDArray[np.float32]
 Array = TypeVar("Array")
@@ -19,21 +19,13 @@ TAGS = ("O", "B-cause", "I-cause", "B-effect", "I-effect")
 SLOTS = 3  # quantified relations in one passage
 MAX_PASSAGE_SENTENCES = 3
 
-CHOICES = {"modality": MODALITIES, "role": ROLES, "direction": DIRECTIONS, "metric": METRICS}
-ATTRIBUTES = {**CHOICES, "drivers": DRIVERS}
-ATTRIBUTE_COLUMNS = {
-    name: slice(end - len(values), end)
-    for (name, values), end in zip(ATTRIBUTES.items(), accumulate(map(len, ATTRIBUTES.values())), strict=True)
-}
-ATTRIBUTE_WIDTH = ATTRIBUTE_COLUMNS["drivers"].stop
-
 
 class StatedScores(NamedTuple, Generic[Array]):
     """Each word may anchor a relation, as the first word of its signal, and then points at that relation's spans."""
 
     anchors: Array  # [word]
     pointers: Array  # [anchor, POINTERS, word]
-    attributes: Array  # [anchor, ATTRIBUTE_WIDTH]
+    attributes: Array  # [anchor, each value of each attribute]
 
 
 class QuantifiedScores(NamedTuple, Generic[Array]):
@@ -42,6 +34,11 @@ class QuantifiedScores(NamedTuple, Generic[Array]):
     present: Array  # [slot]
     tags: Array  # [slot, word, TAGS]
     bounds: Array  # [slot, BOUNDS, word]
+
+
+def attribute_columns(labels: Labels) -> dict[str, slice]:
+    ends = accumulate(map(len, labels.values()))
+    return {name: slice(end - len(values), end) for (name, values), end in zip(labels.items(), ends, strict=True)}
 
 
 def sigmoid(logits: Floats) -> Floats:

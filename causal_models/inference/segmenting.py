@@ -67,13 +67,13 @@ def window(text: str, spans: Sequence[Span], index: int) -> Span:
 
     A headline or heading stays apart, since what follows restates it and does not explain it.
     """
-    if _is_heading(text, spans[index]):
+    if is_heading(text, spans[index]):
         return spans[index]
-    prose = [span for span in spans[max(index - 1, 0) : index + 2] if not _is_heading(text, span)]
+    prose = [span for span in spans[max(index - 1, 0) : index + 2] if not is_heading(text, span)]
     return prose[0].joined(prose[-1])
 
 
-def _is_heading(text: str, sentence: Span) -> bool:
+def is_heading(text: str, sentence: Span) -> bool:
     return not sentence.of(text).rstrip("\"'”’)]").endswith((".", "?", "!"))
 
 

@@ -22,6 +22,7 @@ from causal_models.nn.network import Network, word_vectors
 # Without VNNI, x86 adds pairs of products in 16 bits, which full 8-bit weights can overflow.
 _LARGEST_WEIGHT = 63
 _LARGEST_EMBEDDING = 127
+_FAMILIES = ("bert", "roberta")
 
 
 def _operator(name: str, inputs: list[Tensor | None], shape: list[Any], **attributes: Any) -> Tensor:
@@ -84,7 +85,7 @@ def _lower(network: Any, ids: Tensor) -> tuple[Tensor, ...]:
     states = network.encoder.embeddings(ids, token_type_ids=torch.zeros_like(ids))
     for layer in network.encoder.encoder.layer[: network.architecture.gate_layer]:
         states = layer(states)
-    return states, network.gate(states.mean(1))
+    return states, network.gate(states, torch.ones_like(ids))
 
 
 def _upper(network: Any, states: Tensor, word_tokens: Tensor) -> tuple[Tensor, ...]:
@@ -102,8 +103,12 @@ def _quantified(network: Network, words: Tensor, sentence_counts: Tensor) -> tup
 
 
 def _quantized(network: Network) -> Network:
-    if network.config.model_type != "bert" or not network.architecture.gate_layer or network.architecture.lora_rank:
-        raise ModelError("Only a BERT-shaped encoder with a gate layer and no adapters can be exported as int8.")
+    if (
+        network.config.model_type not in _FAMILIES
+        or not network.architecture.gate_layer
+        or network.architecture.lora_rank
+    ):
+        raise ModelError("Only a BERT or RoBERTa with a gate layer and no adapters can be exported as int8.")
     network = copy.deepcopy(network).cpu().float().eval()
     for name, module in list(network.named_modules()):
         if name.endswith("attention.self"):
@@ -158,7 +163,7 @@ def _without_notes(model: onnx.ModelProto) -> onnx.ModelProto:
 
 def recover(architecture: Architecture, path: Path) -> Network:
     """The PyTorch network that the graphs stand for, with their rounded weights."""
-    encoder = transformers.BertModel(transformers.BertConfig.from_pretrained(path), add_pooling_layer=False)
+    encoder = transformers.AutoModel.from_config(transformers.AutoConfig.from_pretrained(path), add_pooling_layer=False)
     network = Network(architecture, encoder, Tokenizer.from_file(str(path / TOKENIZER)))
     stored = {
         tensor.name.removeprefix("network."): torch.tensor(onnx.numpy_helper.to_array(tensor))

@@ -1,7 +1,7 @@
 """An encoder with its heads, in PyTorch."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,10 +17,11 @@ from causal_models.architecture import Architecture
 from causal_models.errors import ModelError
 from causal_models.inference.encoding import Encoded, whole_passages
 from causal_models.inference.scores import SCHEMES
-from causal_models.nn.heads import QuantifiedHead, StatedHead, mean_pool
-
-transformers.logging.set_verbosity_error()
-transformers.logging.disable_progress_bar()
+from causal_models.nn.encoders import load_encoder
+from causal_models.nn.gate import Gate
+from causal_models.nn.operations import mean_pool
+from causal_models.nn.quantified import QuantifiedHead
+from causal_models.nn.stated import StatedHead
 
 
 class Batch(NamedTuple):
@@ -33,7 +34,7 @@ class Batch(NamedTuple):
 class Features(NamedTuple):
     words: Tensor
     pooled: Tensor
-    gate_pooled: Tensor | None
+    gate: Tensor | None  # logits
 
 
 class Network(nn.Module):
@@ -50,23 +51,17 @@ class Network(nn.Module):
             inject_adapter_in_model(LoraConfig(r=rank, lora_alpha=32, target_modules="all-linear"), encoder)
         self.classifier = nn.Linear(width, len(SCHEMES))
         if architecture.gate_layer:
-            self.gate = nn.Sequential(nn.Linear(width, width), nn.GELU(), nn.Linear(width, len(SCHEMES)))
+            self.gate = Gate(width, architecture.gate_pooling)
         if architecture.tagger:
-            self.stated = StatedHead(width)
-            self.quantified = QuantifiedHead(
-                width, linear=architecture.linear_head, count_sentences=architecture.count_sentences
-            )
+            self.stated = StatedHead(width, architecture.labels)
+            self.quantified = QuantifiedHead(width, count_sentences=architecture.count_sentences)
 
     @classmethod
     def from_base(cls, architecture: Architecture) -> "Network":
-        try:
-            encoder = transformers.AutoModel.from_pretrained(architecture.base, dtype=torch.float32)
-            tokenizer = transformers.AutoTokenizer.from_pretrained(architecture.base).backend_tokenizer
-        except OSError as error:
-            raise ModelError(f"Could not get the encoder {architecture.base} from Hugging Face: {error}") from error
-        if getattr(encoder, "pooler", None) is not None:
-            encoder.pooler = None
-        return cls(architecture, encoder, tokenizer)
+        """An encoder that the recipe does not pin is pinned to the revision that it got."""
+        encoder, tokenizer = load_encoder(architecture)
+        revision = architecture.revision or getattr(encoder.config, "_commit_hash", None)
+        return cls(replace(architecture, revision=revision), encoder, tokenizer)
 
     @property
     def device(self) -> torch.device:
@@ -79,7 +74,7 @@ class Network(nn.Module):
         return Features(
             word_vectors(states, batch.word_tokens),
             mean_pool(states, batch.token_mask),
-            mean_pool(output.hidden_states[layer].float(), batch.token_mask) if layer else None,
+            self.gate(output.hidden_states[layer], batch.token_mask).float() if layer else None,
         )
 
     def collate(self, passages: Sequence[Encoded]) -> Batch:
@@ -118,29 +113,6 @@ def word_vectors(states: Tensor, word_tokens: Tensor) -> Tensor:
         states.gather(1, word_tokens[:, :, side, None].expand(-1, -1, states.shape[-1])) for side in range(2)
     )
     return (first + last) / 2
-
-
-def best_device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
-
-
-def has_bfloat16(device: torch.device) -> bool:
-    """Native support makes matrix products three times as fast; emulation makes them slower."""
-    if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.cpu._is_avx512_bf16_supported()
-
-
-def mixed_precision(device: torch.device) -> AbstractContextManager[object]:
-    return torch.autocast(device.type, torch.bfloat16, enabled=has_bfloat16(device))
-
-
-def halve_frozen_layers(network: Network) -> None:
-    """Otherwise autocast converts the frozen weights again at every step."""
-    if has_bfloat16(network.device):
-        for layer in network.encoder.modules():
-            if isinstance(layer, nn.Linear) and not layer.weight.requires_grad:
-                layer.to(torch.bfloat16)
 
 
 def by_token_budget(lengths: Sequence[float], budget: int) -> Iterator[list[int]]:

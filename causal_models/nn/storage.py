@@ -2,19 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import torch
 from peft.tuners.lora import LoraLayer
-from transformers.utils import SAFE_WEIGHTS_NAME, cached_file
 
-from causal_models.checksums import sha256
 from causal_models.errors import ModelError
 from causal_models.folder import ModelFolder, seal
 from causal_models.inference.voting import Vote
 from causal_models.manifest import Manifest
+from causal_models.nn.encoders import encoder_checksum
 from causal_models.nn.int8 import export, recover
-from causal_models.nn.network import Network, best_device, halve_frozen_layers
+from causal_models.nn.network import Network
+from causal_models.nn.precision import best_device, halve_frozen_layers
 from causal_models.nn.torch_scorer import TorchScorer
 
 
@@ -29,8 +30,8 @@ def save_networks(path: Path, name: str, networks: Mapping[str, Network]) -> Mod
         return seal(path, replace(manifest, runtime="onnx"))
     for member, network in networks.items():
         network.save_weights(path / f"{member}.safetensors")
-    adapted = {shape.base for shape in shapes.values() if shape.lora_rank}
-    return seal(path, replace(manifest, base_checksums={base: _base_checksum(base) for base in sorted(adapted)}))
+    checksums = {shape.base: encoder_checksum(shape) for shape in shapes.values() if shape.lora_rank}
+    return seal(path, replace(manifest, base_checksums=checksums))
 
 
 def open_network(folder: ModelFolder, member: str) -> Network:
@@ -39,10 +40,7 @@ def open_network(folder: ModelFolder, member: str) -> Network:
     if folder.manifest.runtime == "onnx":
         return recover(architecture, folder.path).to(best_device())
     network = Network.from_base(architecture)
-    if (
-        architecture.lora_rank
-        and _base_checksum(architecture.base) != folder.manifest.base_checksums[architecture.base]
-    ):
+    if architecture.lora_rank and encoder_checksum(architecture) != folder.manifest.base_checksums[architecture.base]:
         raise ModelError(
             f"{architecture.base} is not the encoder that '{folder.name}' was trained on: its checksum differs."
         )
@@ -51,22 +49,24 @@ def open_network(folder: ModelFolder, member: str) -> Network:
 
 
 def open_vote(folder: ModelFolder, threads: int | None = None) -> Vote:
+    """Each network is loaded when it is first needed, so a task that only classifies loads no tagger."""
     if threads:
         torch.set_num_threads(threads)
     members = folder.manifest.networks
-    scorers = {member: TorchScorer(_frozen(open_network(folder, member))) for member in members}
+    scorers = {member: TorchScorer(partial(_ready_to_run, folder, member)) for member in members}
     return Vote(next(iter(scorers.values())), [scorers[member] for member, shape in members.items() if shape.tagger])
 
 
-def _frozen(network: Network) -> Network:
+def merge_adapters(network: Network) -> Network:
     """Folds the adapters into the encoder, which makes them free to run."""
     for name, layer in list(network.named_modules()):
         if isinstance(layer, LoraLayer):
             layer.merge()
             network.set_submodule(name, layer.get_base_layer())
-    halve_frozen_layers(network.requires_grad_(False))
     return network
 
 
-def _base_checksum(base: str) -> str:
-    return sha256(Path(str(cached_file(base, SAFE_WEIGHTS_NAME))))
+def _ready_to_run(folder: ModelFolder, member: str) -> Network:
+    network = merge_adapters(open_network(folder, member)).requires_grad_(False)
+    halve_frozen_layers(network.encoder, training=False)
+    return network

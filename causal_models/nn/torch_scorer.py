@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
@@ -10,7 +11,8 @@ from torch import Tensor
 
 from causal_models.inference.encoding import Encoded, encode, sentence_count
 from causal_models.inference.scores import Floats, QuantifiedScores, StatedScores
-from causal_models.nn.network import Batch, Features, Network, by_token_budget, mixed_precision
+from causal_models.nn.network import Batch, Features, Network, by_token_budget
+from causal_models.nn.precision import mixed_precision
 
 Result = TypeVar("Result")
 Head = Callable[[Features, Batch, list[str]], list[Result]]
@@ -20,13 +22,18 @@ _CPU_TOKEN_BUDGET = 1_024
 
 
 class TorchScorer:
-    def __init__(self, network: Network) -> None:
-        self._network = network.eval()
+    def __init__(self, network: Network | Callable[[], Network]) -> None:
+        """Takes a network, or a way to load one when it is first needed."""
+        self._source = network
+
+    @cached_property
+    def _network(self) -> Network:
+        return (self._source if isinstance(self._source, Network) else self._source()).eval()
 
     def gate(self, texts: Sequence[str]) -> Floats:
         if not self._network.architecture.gate_layer:
             return self.classes(texts)
-        return np.array(self._score(texts, lambda features, *_: list(_numpy(self._network.gate(features.gate_pooled)))))
+        return np.array(self._score(texts, lambda features, *_: list(_numpy(features.gate))))
 
     def classes(self, texts: Sequence[str]) -> Floats:
         return np.array(
@@ -57,7 +64,7 @@ class TorchScorer:
 
         return self._score(texts, head)
 
-    @torch.inference_mode()
+    @torch.no_grad()
     def _score(self, texts: Sequence[str], head: Head[Result]) -> list[Result]:
         encoded = [encode(self._network.tokenizer, text) for text in texts]
         results: dict[int, Result] = {}

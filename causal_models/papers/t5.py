@@ -19,7 +19,7 @@ from causal_models.evaluation.reports import dev_span_rows
 from causal_models.inference.segmenting import words
 from causal_models.inference.shared_tasks import exactly
 from causal_models.links import Link
-from causal_models.nn.network import best_device, mixed_precision
+from causal_models.nn.precision import best_device, mixed_precision
 from causal_models.spans import Span
 from causal_models.training.loop import fit
 
@@ -64,7 +64,7 @@ class Writer:
         self.model = transformers.AutoModelForSeq2SeqLM.from_pretrained(base).to(best_device())
 
     def train(
-        self, examples: Sequence[Example], *, epochs: int, rate: float, batch_size: int, checkpoint: Path
+        self, examples: Sequence[Example], *, epochs: int, learning_rate: float, batch_size: int, checkpoint: Path
     ) -> None:
         pairs = [
             (prompt(example.text, role), span.of(example.text))
@@ -75,7 +75,14 @@ class Writer:
         pairs.sort(key=lambda pair: len(pair[0]))
         batches = [pairs[start : start + batch_size] for start in range(0, len(pairs), batch_size)]
         order = [random.Random(epoch).sample(batches, len(batches)) for epoch in range(epochs)]
-        fit(self.model, order, self._loss, rate=rate, head_rate=rate, checkpoint=checkpoint)
+        fit(
+            self.model,
+            order,
+            self._loss,
+            learning_rate=learning_rate,
+            head_learning_rate=learning_rate,
+            checkpoint=checkpoint,
+        )
 
     def links(self, text: str, count: int) -> list[Link]:
         """The best cause and effect, then the pairs that use the next best of either."""
@@ -109,7 +116,7 @@ def train_t5(checkpoints: Path, output: Path, base: str = "google-t5/t5-small") 
     torch.manual_seed(0)
     writer = Writer(base)
     examples = DATASETS["passages"]() + DATASETS["copa"]()
-    writer.train(examples, epochs=2, rate=5e-4, batch_size=8, checkpoint=checkpoints / "t5.safetensors")
+    writer.train(examples, epochs=2, learning_rate=5e-4, batch_size=8, checkpoint=checkpoints / "t5.safetensors")
     labelled = dev_span_rows()
     predicted = [
         SpanRow(text, *spans)

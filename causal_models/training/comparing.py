@@ -10,10 +10,9 @@ from causal_models.evaluation.binary import Counts, f1, interval
 from causal_models.evaluation.count_blind import Answer, tally
 from causal_models.evaluation.reports import pipeline_answers
 from causal_models.inference.model import Model
-from causal_models.inference.scores import ATTRIBUTES
-from causal_models.relations import Kind
+from causal_models.relations import ATTRIBUTES, Kind, values_of
 
-Tallies = dict[str, Counts]  # by measure: hits, false alarms and misses, in a row for each example
+CountsByMeasure = dict[str, Counts]  # by measure: hits, false alarms and misses, in a row for each example
 
 
 class Comparison(TypedDict):
@@ -27,14 +26,14 @@ class Comparison(TypedDict):
     passed: bool
 
 
-def sit(model: Model, examples: Mapping[Kind, Sequence[Example]]) -> Tallies:
+def score(model: Model, examples: Mapping[Kind, Sequence[Example]]) -> CountsByMeasure:
     answers = {kind: pipeline_answers(model, kind, of_kind) for kind, of_kind in examples.items()}
-    by_kind: Tallies = {kind: tally(of_kind) for kind, of_kind in answers.items()}
+    by_kind: CountsByMeasure = {kind: tally(of_kind) for kind, of_kind in answers.items()}
     attributes = np.array(list(map(_attributes, answers["stated"])), dtype=float)
     return {"overall": np.vstack(list(by_kind.values())), **by_kind, "attributes": attributes}
 
 
-def compare(parent: Tallies, candidate: Tallies, *, tolerance: float = 0.0) -> list[Comparison]:
+def compare(parent: CountsByMeasure, candidate: CountsByMeasure, *, tolerance: float = 0.0) -> list[Comparison]:
     """No F1 may fall by more than `tolerance`. Attributes are scored on differing matches, so they fail only when
     the whole interval of their change is that low."""
     comparisons = []
@@ -67,10 +66,7 @@ def _attributes(answer: Answer) -> tuple[int, int, int]:
     for label, guess in answer.matches():
         for name in ATTRIBUTES:
             if name in label.attributes:
-                wanted, given = (
-                    set(link.attributes[name] if name == "drivers" else [link.attributes[name]])
-                    for link in (label, guess)
-                )
+                wanted, given = (set(values_of(name, link.attributes.get(name))) for link in (label, guess))
                 hits += len(wanted & given)
                 false_alarms += len(given - wanted)
                 misses += len(wanted - given)

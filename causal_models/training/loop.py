@@ -23,14 +23,14 @@ def fit(
     epochs: Sequence[Sequence[Step]],
     loss_of: Callable[[Step], Tensor],
     *,
-    rate: float,
-    head_rate: float,
+    learning_rate: float,
+    head_learning_rate: float,
     checkpoint: Path,
     score: Callable[[], float] | None = None,
 ) -> None:
     """With `score`, training stops at the first epoch that is no better, and the best epoch's weights are kept."""
     weights = {name: weight for name, weight in model.named_parameters() if weight.requires_grad}
-    optimizer = _optimizer(weights, rate, head_rate)
+    optimizer = _optimizer(weights, learning_rate, head_learning_rate)
     rates = [group["lr"] for group in optimizer.param_groups]
     steps = [(step, index == len(epoch) - 1) for epoch in epochs for index, step in enumerate(epoch)]
     done, best = _restore(checkpoint, weights, optimizer)
@@ -64,10 +64,12 @@ def fit(
     model.eval()
 
 
-def _optimizer(weights: Mapping[str, nn.Parameter], rate: float, head_rate: float) -> torch.optim.Optimizer:
+def _optimizer(
+    weights: Mapping[str, nn.Parameter], learning_rate: float, head_learning_rate: float
+) -> torch.optim.Optimizer:
     groups = [
         {"params": [weight for name, weight in weights.items() if name.startswith("encoder.") == inside], "lr": peak}
-        for inside, peak in ((True, rate), (False, head_rate))
+        for inside, peak in ((True, learning_rate), (False, head_learning_rate))
     ]
     return torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
 

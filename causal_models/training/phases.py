@@ -3,7 +3,7 @@
 import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
@@ -12,11 +12,12 @@ from peft.helpers import disable_input_dtype_casting
 from torch import Tensor
 
 from causal_models.inference.encoding import Encoded, encode
-from causal_models.nn.network import Network, by_token_budget, halve_frozen_layers
+from causal_models.nn.loss import task_loss
+from causal_models.nn.network import Network, by_token_budget
+from causal_models.nn.precision import halve_frozen_layers
+from causal_models.nn.targets import Targets
 from causal_models.training.loop import fit
-from causal_models.training.losses import task_loss
 from causal_models.training.supcon import contrastive_loss, paired_batches
-from causal_models.training.targets import Targets
 
 _TYPICAL_TOKENS = 32  # in a sentence; batches of longer passages hold fewer
 
@@ -32,18 +33,21 @@ class Share(NamedTuple):
 class Phase:
     mix: Mapping[str, Share]
     epochs: int
-    rate: float
-    head_rate: float = 1e-3
+    learning_rate: float
+    head_learning_rate: float = 1e-3
     batch_size: int = 16
     supcon_temperature: float | None = None  # makes the phase contrastive
     frozen_encoder: bool = False
     stop_early: bool = False
 
+    def adding(self, dataset: str, share: Share) -> "Phase":
+        return replace(self, mix={**self.mix, dataset: share})
+
 
 def run_phase(
     network: Network,
     phase: Phase,
-    data: Callable[[str], Sequence[Targets]],
+    data: Mapping[str, Sequence[Targets]],
     *,
     checkpoint: Path,
     score: Callable[[], float],
@@ -68,11 +72,13 @@ def run_phase(
         return task_loss(network, batch, targets) / phase.batch_size
 
     rng = random.Random(checkpoint.stem)
-    sets = [(data(name), share) for name, share in phase.mix.items()]
+    sets = [(data[name], share) for name, share in phase.mix.items()]
     epochs = [batches(targets) for targets in _draw_epochs(sets, phase.epochs, rng)]
     if phase.frozen_encoder:
         network.encoder.requires_grad_(False)
-    train = partial(fit, rate=phase.rate, head_rate=phase.head_rate, checkpoint=checkpoint)
+    train = partial(
+        fit, learning_rate=phase.learning_rate, head_learning_rate=phase.head_learning_rate, checkpoint=checkpoint
+    )
     with _quick_steps(network):
         train(network, epochs, loss_of, score=score if phase.stop_early else None)
 
@@ -80,7 +86,7 @@ def run_phase(
 @contextmanager
 def _quick_steps(network: Network) -> Iterator[None]:
     """Spares each step its casts, and a CPU the fused attention, whose backward pass is slow on short sentences."""
-    halve_frozen_layers(network)
+    halve_frozen_layers(network.encoder, training=True)
     usual = network.config._attn_implementation
     if network.device.type == "cpu":
         network.config._attn_implementation = "eager"

@@ -9,8 +9,9 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from causal_models.nn.network import Batch, Network, by_token_budget, mixed_precision
-from causal_models.training.targets import Targets
+from causal_models.nn.network import Batch, Network, by_token_budget
+from causal_models.nn.precision import mixed_precision
+from causal_models.nn.targets import Targets
 
 _TOKENS_AT_ONCE = 448
 

@@ -4,14 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from causal_models.data.datasets import DATASETS
-from causal_models.data.examples import Example
+from causal_models.data.datasets import DATASETS, Datasets
 from causal_models.data.held_out import HeldOut, from_dev
 from causal_models.inference.scorer import Scorer
-from causal_models.nn.network import best_device
-from causal_models.training.distilling import sentences_to_teach
+from causal_models.nn.precision import best_device
 from causal_models.training.phases import Phase, Share
-from causal_models.training.recipes import DISTILLING, FINISHING, NETWORKS
+from causal_models.training.pseudo_labels import sentences_to_teach
+from causal_models.training.recipes import ENSEMBLE, FINISHING, TEACHERS_SHARE
+from causal_models.training.runs import PSEUDO_LABELS
 
 Step = Literal["supcon", "fine_tune", "tag", "distil"]
 
@@ -22,7 +22,7 @@ USERS = "users"  # the data set of feedback and the user's own files
 class Syllabus:
     ensemble: Mapping[Step, Phase]
     fast: Mapping[Step, Phase]
-    datasets: Mapping[str, Callable[[], list[Example]]]
+    datasets: Datasets
     unlabelled: Callable[[Scorer], Sequence[str]]  # given the student, the sentences for the teacher to read
     held_out: Callable[[], HeldOut]
     trains_ensemble: Callable[[], bool]
@@ -33,13 +33,24 @@ def _refresher(phase: Phase, *, replay: float, epochs: int = 2, users: float = 4
     """The phase in its own proportions, with `replay` of its data in each epoch, at a fifth of its rates."""
     mix = {name: Share(share.positives * replay, share.negatives * replay) for name, share in phase.mix.items()}
     mix[USERS] = Share(users, users)
-    return replace(phase, mix=mix, epochs=epochs, stop_early=False, rate=phase.rate / 5, head_rate=phase.head_rate / 5)
+    return replace(
+        phase,
+        mix=mix,
+        epochs=epochs,
+        stop_early=False,
+        learning_rate=phase.learning_rate / 5,
+        head_learning_rate=phase.head_learning_rate / 5,
+    )
 
 
-_SUPCON, _CLASSIFYING = NETWORKS["classifier"].phases[:2]
-_TAGGING = NETWORKS["roberta"].phases[-1]
+_SUPCON, _CLASSIFYING = ENSEMBLE["classifier"].phases[:2]
+_TAGGING = ENSEMBLE["roberta"].phases[-1]
 _STATED_HEAD = replace(
-    FINISHING, mix={name: FINISHING.mix[name] for name in ("stated", "subtle")}, head_rate=1e-3, frozen_encoder=True
+    FINISHING,
+    mix={name: FINISHING.mix[name] for name in ("stated", "subtle", "open", "wire")},
+    head_learning_rate=1e-3,
+    batch_size=16,
+    frozen_encoder=True,
 )
 
 STANDARD = Syllabus(
@@ -49,11 +60,15 @@ STANDARD = Syllabus(
         "tag": _refresher(_TAGGING, replay=0.5),
     },
     fast={
-        "supcon": _refresher(replace(_SUPCON, rate=FINISHING.rate / 3), replay=0.1, epochs=1, users=1),
-        "fine_tune": _refresher(FINISHING, replay=0.25),  # SupCon has moved the encoder that all the heads share
+        "supcon": _refresher(
+            replace(_SUPCON, learning_rate=FINISHING.learning_rate / 3), replay=0.1, epochs=1, users=1
+        ),
+        "fine_tune": _refresher(FINISHING, replay=0.15),  # SupCon has moved the encoder that all the heads share
         # Under a frozen encoder the head alone must learn the lesson, so it keeps its first rate.
-        "tag": replace(_refresher(_STATED_HEAD, replay=0.25, epochs=4), head_rate=_STATED_HEAD.head_rate),
-        "distil": _refresher(DISTILLING, replay=0.5),
+        "tag": replace(
+            _refresher(_STATED_HEAD, replay=0.08, epochs=4), head_learning_rate=_STATED_HEAD.head_learning_rate
+        ),
+        "distil": _refresher(FINISHING.adding(PSEUDO_LABELS, TEACHERS_SHARE), replay=0.5),
     },
     datasets=DATASETS,
     unlabelled=lambda student: sentences_to_teach((), student),

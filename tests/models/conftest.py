@@ -40,6 +40,9 @@ def tiny_base(tmp_path_factory):
 
 
 @pytest.fixture
-def corpora(shared, monkeypatch):
-    monkeypatch.setenv("CAUSAL_ETL_CORPORA", str(shared / "corpora"))
-    return shared / "corpora"
+def corpora(shared, tmp_path_factory, monkeypatch):
+    folder = tmp_path_factory.mktemp("corpora")
+    for corpus in (*(shared / "corpora").iterdir(), shared / "open-text"):
+        (folder / corpus.name).symlink_to(corpus)
+    monkeypatch.setenv("CAUSAL_ETL_CORPORA", str(folder))
+    return folder

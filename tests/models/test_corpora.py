@@ -1,5 +1,7 @@
 import hashlib
+import io
 import json
+import tarfile
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from threading import Thread
@@ -8,6 +10,7 @@ import pytest
 
 from causal_models import ModelError
 from causal_models.data import corpora as downloads
+from causal_models.data import open_text
 from causal_models.data.datasets import DATASETS, cnc_examples
 from causal_models.data.examples import fingerprint
 from causal_models.data.fincausal import passage_examples
@@ -37,6 +40,24 @@ def test_only_a_download_with_the_pinned_hash_is_kept(served):
     assert downloads.corpus_file("a.csv").read_bytes() == b"right"
     served.unlink()
     assert downloads.corpus_file("a.csv").read_bytes() == b"right"
+
+
+def test_open_text_is_made_from_its_upstream_archive(served, monkeypatch):
+    minutes = b"Present: a list.\nThe information  reviewed showed growth.\nVotes for this action: all."
+    with tarfile.open(served, "w:gz") as archive:
+        member = tarfile.TarInfo("repository-1234/data/raw_data/meeting_minutes/20010131.txt")
+        member.size = len(minutes)
+        archive.addfile(member, io.BytesIO(minutes))
+    monkeypatch.setitem(open_text.SOURCES, "fomc-minutes", downloads.PINNED["a.csv"])
+    assert open_text.bodies.__wrapped__("fomc-minutes") == {"20010131": "The information reviewed showed growth. "}
+    open_text.check("fomc-minutes", ["right"])
+    with pytest.raises(ModelError, match="checksum"):
+        open_text.check("fomc-minutes", ["wrong"])
+
+
+def test_wikinews_is_cleaned_as_it_was_for_labelling(corpora, shared):
+    made = dict(open_text.READERS["wikinews-economy"](shared / "open-text/economy.rda"))
+    assert open_text.bodies("wikinews-economy").items() <= made.items()
 
 
 def test_real_sentences_are_rebuilt_exactly(corpora, shared):

@@ -5,14 +5,16 @@ import pytest
 
 from causal_models.data.examples import Example
 from causal_models.inference.decoding import decode_quantified, decode_stated
-from causal_models.inference.scores import ATTRIBUTE_WIDTH, SLOTS, QuantifiedScores, StatedScores, logit
+from causal_models.inference.scores import SLOTS, QuantifiedScores, StatedScores, logit
 from causal_models.inference.segmenting import words
 from causal_models.inference.viterbi import Role, best_pair
 from causal_models.inference.voting import vote_quantified, vote_stated
 from causal_models.links import Link
+from causal_models.nn.targets import from_labels
+from causal_models.relations import ATTRIBUTES as LABELS
 from causal_models.spans import Span, overlap
-from causal_models.training.targets import from_labels
 
+ATTRIBUTE_WIDTH = sum(map(len, LABELS.values()))
 TEXT = "Margin fell 2% due to freight costs, partly offset by prices."
 
 
@@ -53,7 +55,7 @@ def test_viterbi_finds_what_trying_every_pair_finds(seed):
 
 
 def test_stated_labels_decode_to_themselves():
-    found = decode_stated(TEXT, certain_of(DRIVES, OFFSETS))
+    found = decode_stated(TEXT, certain_of(DRIVES, OFFSETS), LABELS)
     assert [(link.spans, link.signal, link.attributes) for link in found] == [
         (link.spans, link.signal, link.attributes) for link in (DRIVES, OFFSETS)
     ]
@@ -68,7 +70,7 @@ def test_quantified_labels_decode_to_themselves():
 def test_the_majority_wins_even_if_it_marks_the_signal_differently():
     shorter_signal = Link(*OFFSETS.spans, span("offset by"), OFFSETS.attributes)
     vote = vote_stated([certain_of(OFFSETS), certain_of(shorter_signal), certain_of(DRIVES)])
-    assert {link.spans: round(link.score, 2) for link in decode_stated(TEXT, vote)} == {
+    assert {link.spans: round(link.score, 2) for link in decode_stated(TEXT, vote, LABELS)} == {
         OFFSETS.spans: 0.67,
         DRIVES.spans: 0.33,
     }
@@ -84,7 +86,7 @@ def test_a_vote_of_noise_still_gives_whole_words_and_no_overlap(seed):
 
     stated = vote_stated(members(StatedScores, size, (size, 5, size), (size, ATTRIBUTE_WIDTH)))
     quantified = vote_quantified(members(QuantifiedScores, SLOTS, (SLOTS, size, 5), (SLOTS, 4, size)))
-    links = decode_stated(TEXT, stated) + decode_quantified(TEXT, quantified)
+    links = decode_stated(TEXT, stated, LABELS) + decode_quantified(TEXT, quantified)
     assert links
     for link in links:
         assert not link.cause.touches(link.effect)

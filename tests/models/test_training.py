@@ -12,24 +12,23 @@ from causal_models.inference.shared_tasks import counted_spans
 from causal_models.links import Link
 from causal_models.nn.network import Network
 from causal_models.nn.storage import save_networks
+from causal_models.nn.targets import from_labels
 from causal_models.nn.torch_scorer import TorchScorer
 from causal_models.papers.t5 import DiverseBeams, Writer, align
 from causal_models.spans import Span
 from causal_models.training import phases
-from causal_models.training.cookbook import DAVLETOV
-from causal_models.training.distilling import taught
 from causal_models.training.loop import fit
 from causal_models.training.phases import Phase, Share
-from causal_models.training.recipes import NETWORKS
-from causal_models.training.runs import Run
+from causal_models.training.pseudo_labels import pseudo_labels
+from causal_models.training.recipes import RECIPES
+from causal_models.training.runs import TrainingRun
 from causal_models.training.supcon import paired_batches, supcon_loss
-from causal_models.training.targets import from_labels
 
 LINK = Link(Span(11, 17), Span(0, 7), Span(8, 10), {"role": "drives", "drivers": ["supply"]})
 CAUSAL = Example(text="Oil dip on a glut", classes={"stated": True}, stated=(LINK,), quantified=(LINK,))
 PLAIN = Example(text="We met in May", classes={"stated": False}, stated=(), quantified=())
 DATA = {"toy": lambda: [CAUSAL, PLAIN]}
-PHASE = Phase(mix={"toy": Share(1, 1)}, epochs=40, rate=3e-3, head_rate=5e-3, batch_size=2)
+PHASE = Phase(mix={"toy": Share(1, 1)}, epochs=40, learning_rate=3e-3, head_learning_rate=5e-3, batch_size=2)
 
 
 def test_supcon_equals_the_literal_formula():
@@ -54,7 +53,7 @@ def test_each_record_comes_once_with_a_partner_of_its_label_and_scheme():
 
 def test_supcon_pulls_the_classes_apart(tiny_base, tmp_path):
     network = Network.from_base(Architecture(base=tiny_base("bert"), tagger=False))
-    Run(tmp_path, datasets=DATA).train("toy", network, [replace(PHASE, supcon_temperature=0.07, batch_size=4)])
+    TrainingRun(tmp_path, datasets=DATA).train("toy", network, [replace(PHASE, supcon_temperature=0.07, batch_size=4)])
     first, second = torch.tensor(TorchScorer(network).embed([CAUSAL.text, PLAIN.text]))
     assert torch.cosine_similarity(first, second, dim=0) < 0.7  # they start above 0.9
 
@@ -64,7 +63,7 @@ def test_a_resumed_run_ends_where_an_unbroken_one_does(tiny_base, tmp_path, monk
 
     def train(folder):
         torch.manual_seed(0)
-        return Run(tmp_path / folder, datasets=DATA).train(
+        return TrainingRun(tmp_path / folder, datasets=DATA).train(
             "toy", Network.from_base(architecture), [replace(PHASE, epochs=6)]
         )
 
@@ -82,7 +81,7 @@ def test_a_resumed_run_ends_where_an_unbroken_one_does(tiny_base, tmp_path, monk
     torch.testing.assert_close(train("broken").state_dict(), unbroken.state_dict(), rtol=0, atol=0)
     assert len(steps) == 7
     with pytest.raises(causal_models.ModelError, match="another recipe"):
-        Run(tmp_path / "broken", datasets=DATA).train("toy", unbroken, [PHASE])
+        TrainingRun(tmp_path / "broken", datasets=DATA).train("toy", unbroken, [PHASE])
 
 
 def test_early_stopping_keeps_the_best_epoch(tmp_path):
@@ -92,25 +91,35 @@ def test_early_stopping_keeps_the_best_epoch(tmp_path):
         seen.append(layer.bias.item())
         return next(scores)
 
-    fit(layer, [[0]] * 4, lambda _: layer.bias.sum(), rate=1, head_rate=1, checkpoint=tmp_path / "c", score=score)
+    fit(
+        layer,
+        [[0]] * 4,
+        lambda _: layer.bias.sum(),
+        learning_rate=1,
+        head_learning_rate=1,
+        checkpoint=tmp_path / "c",
+        score=score,
+    )
     assert len(set(seen)) == 3
     assert layer.bias.item() == seen[1]
 
 
 def test_davletovs_ensemble_learns_saves_and_votes_at_tiny_size(tiny_base, tmp_path):
-    run, networks = Run(tmp_path / "run", datasets=DATA), {}
-    for name in DAVLETOV:
-        shape = replace(NETWORKS[name].architecture, base=tiny_base(name.split("-")[1]))
+    run, networks = TrainingRun(tmp_path / "run", datasets=DATA), {}
+    for name, recipe in RECIPES["davletov"].networks.items():
+        shape = replace(recipe.architecture, base=tiny_base(name.split("-")[1]))
         networks[name] = run.train(name, Network.from_base(shape), [PHASE])
     model = causal_models.load(save_networks(tmp_path / "model", "davletov", networks).path)
     assert list(counted_spans(model, [CAUSAL.text])) == [("a glut", "Oil dip")]
 
 
-def test_adapters_with_a_linear_head_teach_and_refuse_another_base(tiny_base, tmp_path):
-    shape = Architecture(base=tiny_base("bert"), lora_rank=4, linear_head=True, count_sentences=False)
-    network = Run(tmp_path / "run", datasets=DATA).train("toy", Network.from_base(shape), [replace(PHASE, epochs=80)])
+def test_adapters_teach_and_refuse_another_base(tiny_base, tmp_path):
+    shape = Architecture(base=tiny_base("bert"), lora_rank=4, count_sentences=False)
+    network = TrainingRun(tmp_path / "run", datasets=DATA).train(
+        "toy", Network.from_base(shape), [replace(PHASE, epochs=80)]
+    )
     folder = save_networks(tmp_path / "model", "toy", {"toy": network})
-    (lesson,) = taught(causal_models.load(folder.path).scorer, [CAUSAL.text], tmp_path / "taught")
+    (lesson,) = pseudo_labels(causal_models.load(folder.path), [CAUSAL.text], shape.labels, tmp_path / "answers")
     assert lesson.stated.anchors.round().tolist() == [0, 0, 1, 0, 0]
     assert lesson.stated.pointers[0].argmax(-1).tolist() == [3, 4, 0, 1, 2]
 
@@ -118,7 +127,7 @@ def test_adapters_with_a_linear_head_teach_and_refuse_another_base(tiny_base, tm
     network.encoder.get_input_embeddings().weight.data += 1
     network.encoder.save_pretrained(shape.base)
     with pytest.raises(causal_models.ModelError, match="checksum differs"):
-        causal_models.load(folder.path)
+        causal_models.load(folder.path).extract([CAUSAL.text])
 
 
 def test_a_batch_that_runs_out_of_memory_is_split(tiny_base):
@@ -150,5 +159,5 @@ def test_diverse_beams_start_differently():
 def test_t5_learns_its_two_prompts(tiny_base, tmp_path, monkeypatch):
     monkeypatch.setattr("causal_models.papers.t5._LONGEST_ANSWER", 4)
     writer, example = Writer(tiny_base("t5")), Example(text="b x c", quantified=(Link(Span(0, 1), Span(4, 5)),))
-    writer.train([example], epochs=150, rate=1e-2, batch_size=2, checkpoint=tmp_path / "t5")
+    writer.train([example], epochs=150, learning_rate=1e-2, batch_size=2, checkpoint=tmp_path / "t5")
     assert writer.links(example.text, 1) == list(example.quantified)

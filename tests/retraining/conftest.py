@@ -19,12 +19,14 @@ def trained(tiny_base, tmp_path_factory):  # noqa: F811
     import torch
 
     from causal_models.nn.network import Network
-    from causal_models.training.runs import Run
+    from causal_models.training.runs import TrainingRun
     from tests.retraining import toy
 
     torch.manual_seed(0)
     network = Network.from_base(Architecture(base=tiny_base("bert"), gate_layer=1))
-    return Run(tmp_path_factory.mktemp("run"), datasets=toy.DATASETS).train("small", network, [toy.FIRST_TRAINING])
+    return TrainingRun(tmp_path_factory.mktemp("run"), datasets=toy.DATASETS).train(
+        "small", network, [toy.FIRST_TRAINING]
+    )
 
 
 @pytest.fixture(scope="session")

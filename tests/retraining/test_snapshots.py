@@ -106,5 +106,5 @@ def test_the_standard_syllabus_is_the_default_and_names_only_known_data():
     assert planning.chosen_syllabus() is STANDARD
     for phase in (*STANDARD.ensemble.values(), *STANDARD.fast.values()):
         assert USERS in phase.mix
-        assert set(phase.mix) <= {*STANDARD.datasets, USERS, "taught"}
+        assert set(phase.mix) <= {*STANDARD.datasets, USERS, "pseudo_labels"}
     assert {"stated", "passages", "sentences"} <= set(STANDARD.fast["fine_tune"].mix)

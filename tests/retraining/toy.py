@@ -42,14 +42,18 @@ def held_out():
 
 ALL = Share(1, 1)
 DATASETS = {"toy": lambda: corpus(SEEN), "mistake": lambda: examples(SEEN, "as", causal=False)}
-FIRST_TRAINING = Phase(mix={"toy": ALL, "mistake": ALL}, epochs=30, rate=3e-3, head_rate=5e-3, batch_size=4)
+FIRST_TRAINING = Phase(
+    mix={"toy": ALL, "mistake": ALL}, epochs=30, learning_rate=3e-3, head_learning_rate=5e-3, batch_size=4
+)
 
-_LEARN = replace(FIRST_TRAINING, mix={"toy": ALL, USERS: ALL}, epochs=20, rate=1e-3, head_rate=3e-3)
+_LEARN = replace(FIRST_TRAINING, mix={"toy": ALL, USERS: ALL}, epochs=20, learning_rate=1e-3, head_learning_rate=3e-3)
 _PHASES = {
     "supcon": replace(_LEARN, epochs=1, batch_size=8, supcon_temperature=0.07),
     "fine_tune": _LEARN,
     "tag": _LEARN,
-    "distil": replace(_LEARN, mix={"toy": ALL, "taught": ALL}),  # with no users' labels, only the teacher can tell it
+    "distil": replace(
+        _LEARN, mix={"toy": ALL, "pseudo_labels": ALL}
+    ),  # with no users' labels, only the teacher can tell it
 }
 
 ON_CPU = Syllabus(

@@ -10,8 +10,8 @@ from causal_etl.models.registry import catalogue
 from causal_etl.models.retraining import jobs
 from causal_etl.models.retraining.training import Trainer
 from causal_models.folder import seal
-from causal_models.inference.model import Model
-from causal_models.training.comparing import compare, sit
+from causal_models.loading import open_model
+from causal_models.training.comparing import compare, score
 
 
 def evaluate(trainer: Trainer) -> None:
@@ -23,9 +23,9 @@ def evaluate(trainer: Trainer) -> None:
 
 def _judge(trainer: Trainer, parent_version: str) -> dict[str, Any]:
     examples = trainer.syllabus.held_out().promotion
-    before = sit(Model.open(trainer.model(parent_version)), examples)
+    before = score(open_model(trainer.model(parent_version)), examples)
     with trainer.candidate(parent_version) as staged, TemporaryDirectory() as copy:
-        comparisons = compare(before, sit(Model.open(staged), examples), tolerance=trainer.syllabus.tolerance)
+        comparisons = compare(before, score(open_model(staged), examples), tolerance=trainer.syllabus.tolerance)
         scores: dict[str, object] = {}
         for row in comparisons:
             scores |= {f"{row['measure']}_f1": row["candidate"]}

@@ -13,7 +13,7 @@ from causal_etl.models.retraining.jobs import Job, Part, Plan
 from causal_etl.storage import open_store
 from causal_etl.warehouse.models import RegisteredModel
 from causal_models.folder import SHIPPED
-from causal_models.training.continuing import is_ensemble
+from causal_models.training.finetune import is_ensemble
 from causal_models.training.syllabus import Syllabus
 
 log = logging.getLogger(__name__)

@@ -16,10 +16,9 @@ from causal_etl.models.retraining.jobs import Job
 from causal_etl.storage import open_store
 from causal_etl.warehouse.bulk import copy_rows
 from causal_models import ModelError
-from causal_models.checksums import sha256
-from causal_models.data.corpora import PINNED
+from causal_models.data.datasets import data_checksums
 from causal_models.data.examples import Example, fingerprint
-from causal_models.data.stated import REAL_LABELS, WRITTEN_LABELS, read_labelled
+from causal_models.data.stated import read_labelled
 
 _REVIEWED_IN = text(
     "SELECT sentence, min(document_id) AS id FROM causal.feedback WHERE verdict = 'reviewed' GROUP BY 1"
@@ -64,8 +63,7 @@ def distinct(labelled: Iterable[Labelled]) -> list[Labelled]:
 
 
 def digest(lines: Iterable[str]) -> str:
-    public = [pin["sha256"] for pin in PINNED.values()] + [sha256(REAL_LABELS), sha256(WRITTEN_LABELS)]
-    return hashlib.sha256("\n".join(public + sorted(lines)).encode()).hexdigest()
+    return hashlib.sha256("\n".join([*data_checksums().values(), *sorted(lines)]).encode()).hexdigest()
 
 
 def save(connection: Connection, job: Job, labelled: Iterable[Labelled]) -> None:

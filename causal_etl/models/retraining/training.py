@@ -18,12 +18,12 @@ from causal_etl.models.retraining.jobs import Job, Part
 from causal_etl.models.retraining.planning import data_key
 from causal_etl.storage import open_store
 from causal_models import ModelError, ModelFolder, locate
-from causal_models.inference.model import Model
-from causal_models.training import continuing
-from causal_models.training.continuing import Lessons, Weights
-from causal_models.training.distilling import taught
+from causal_models.loading import open_model
+from causal_models.nn.targets import Targets
+from causal_models.training import finetune
+from causal_models.training.finetune import Finetuning, Weights
+from causal_models.training.pseudo_labels import pseudo_classes, pseudo_labels
 from causal_models.training.syllabus import Step, Syllabus
-from causal_models.training.targets import Targets
 
 _STEPS: dict[Part, list[Step]] = {"classifier": ["supcon", "fine_tune"], "extractor": ["tag"]}
 _WEIGHTS = "weights.safetensors"
@@ -46,7 +46,7 @@ class Trainer:
         steps = _STEPS[self.job.part]
         earlier = self._weights(steps[steps.index(step) - 1], member) if step != steps[0] else {}
         with self._workspace(f"{step}-{member}") as workspace:
-            weights = self._lessons(workspace).take(step, self.model(self.job.parent_version), member, earlier)
+            weights = self._finetuning(workspace).take(step, self.model(self.job.parent_version), member, earlier)
             save_file(weights, workspace / _WEIGHTS)
             open_store(f"{self.job.staging}/{step}-{member}").upload_all([workspace / _WEIGHTS])
 
@@ -56,21 +56,21 @@ class Trainer:
         changed = {member: self._weights(steps[-1], member) for member in self.members()}
         with self._child(self.model(self.job.parent_version), changed, steps) as child:
             if self.job.part == "extractor":
-                child = continuing.pick_rules(child, self.syllabus.held_out().rules)
+                child = finetune.pick_rules(child, self.syllabus.held_out().rules)
             self._stage(child, self.job.parent_version)
 
     def distil(self, student_version: str) -> None:
         """The student learns from the part of the teacher that was retrained."""
         student = self.model(student_version)
         (member,) = student.manifest.networks
-        texts = self.syllabus.unlabelled(Model.open(student).scorer)
+        texts = self.syllabus.unlabelled(open_model(student).scorer)
         with self.candidate(self.job.parent_version) as folder, self._workspace("distil") as workspace:
-            teacher = Model.open(folder).scorer
+            teacher = open_model(folder)
             if self.job.part == "classifier":
-                answers = continuing.classified(teacher, texts)
+                answers = pseudo_classes(teacher, texts)
             else:
-                answers = taught(teacher, texts, workspace / "taught")
-            weights = self._lessons(workspace, answers).take("distil", student, member, {})
+                answers = pseudo_labels(teacher, texts, student.manifest.labels, workspace / "pseudo_labels")
+            weights = self._finetuning(workspace, answers).take("distil", student, member, {})
         with self._child(student, {member: weights}, ["distil"]) as child:
             self._stage(child, student_version)
 
@@ -101,17 +101,17 @@ class Trainer:
                 )
             return load_file(path / _WEIGHTS)
 
-    def _lessons(self, workspace: Path, answers: Iterable[Targets] = ()) -> Lessons:
+    def _finetuning(self, workspace: Path, answers: Iterable[Targets] = ()) -> Finetuning:
         with self.engine.connect() as connection:
             users = snapshots.examples(connection, self.job)
-        return Lessons(workspace, self.syllabus, users, answers)
+        return Finetuning(workspace, self.syllabus, users, answers)
 
     @contextmanager
     def _child(self, parent: ModelFolder, changed: dict[str, Weights], steps: list[Step]) -> Iterator[ModelFolder]:
-        phases = {step: continuing.phase_for(self.syllabus, parent, step) for step in steps}
+        phases = {step: finetune.phase_for(self.syllabus, parent, step) for step in steps}
         data = {data_key(self.job.part): self.job.snapshot}
         with TemporaryDirectory() as path:
-            yield continuing.save_child(Path(path), parent, changed, phases=phases, data=data)
+            yield finetune.save_child(Path(path), parent, changed, phases=phases, data=data)
 
     @contextmanager
     def _workspace(self, name: str) -> Iterator[Path]:

@@ -1,27 +1,30 @@
 """A teacher's probabilities as targets for a student."""
 
+import hashlib
+import json
 import logging
 import random
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file, save
 
+from causal_models.data.corpora import keep
 from causal_models.data.examples import fingerprint
 from causal_models.data.fincausal import articles, leaks_dev
+from causal_models.errors import ModelError
+from causal_models.inference.model import Model
 from causal_models.inference.scorer import Scorer
 from causal_models.inference.scores import (
-    ATTRIBUTE_COLUMNS,
-    CHOICES,
     SCHEMES,
-    Floats,
     StatedScores,
-    log_softmax,
     sigmoid,
 )
 from causal_models.inference.segmenting import sentences
-from causal_models.training.targets import LIKELY, Targets
+from causal_models.nn.stated import teachers_targets
+from causal_models.nn.targets import Targets
+from causal_models.relations import Labels
 
 _SENTENCES_TO_TEACH = 4096
 _SENTENCES_PER_FILE = 1024
@@ -52,20 +55,20 @@ def _shuffled_sentences(documents: Iterable[str]) -> list[str]:
     return found
 
 
-def taught(teacher: Scorer, texts: Sequence[str], folder: Path) -> Iterator[Targets]:
-    """Kept in `folder` as they are made, since the teacher is slow and a run may be cut short."""
-    folder.mkdir(parents=True, exist_ok=True)
+def pseudo_labels(teacher: Model, texts: Sequence[str], labels: Labels, folder: Path) -> Iterator[Targets]:
+    """Its stated relations. They are kept in `folder` as they are made, since it is slow and a run may be cut short."""
+    if json.dumps(teacher.folder.manifest.labels) != json.dumps(labels):
+        raise ModelError(f"{teacher.version} cannot teach this network: their attributes have different values.")
     for start in range(0, len(texts), _SENTENCES_PER_FILE):
         part = texts[start : start + _SENTENCES_PER_FILE]
-        path = folder / f"{start}.safetensors"
+        path = folder / f"{hashlib.sha256(json.dumps([teacher.version, part]).encode()).hexdigest()}.safetensors"
         if not path.exists():
             arrays = {
                 f"{row}/{name}": array
-                for row, scores in enumerate(teacher.stated(part))
-                for name, array in _probabilities(scores)._asdict().items()
+                for row, scores in enumerate(teacher.scorer.stated(part))
+                for name, array in teachers_targets(scores, labels)._asdict().items()
             }
-            save_file(arrays, path.with_suffix(".part"))
-            path.with_suffix(".part").replace(path)
+            keep(path, save(arrays))
             logger.info("The teacher has labelled %d of %d sentences", start + len(part), len(texts))
         arrays = load_file(path)
         for row, text in enumerate(part):
@@ -75,10 +78,6 @@ def taught(teacher: Scorer, texts: Sequence[str], folder: Path) -> Iterator[Targ
             yield Targets(text, classes, stated)
 
 
-def _probabilities(scores: StatedScores[Floats]) -> StatedScores[Floats]:
-    anchors = sigmoid(scores.anchors)
-    logits = scores.attributes[anchors > LIKELY]
-    attributes = sigmoid(logits)
-    for name in CHOICES:
-        attributes[:, ATTRIBUTE_COLUMNS[name]] = np.exp(log_softmax(logits[:, ATTRIBUTE_COLUMNS[name]]))
-    return StatedScores(anchors, np.exp(log_softmax(scores.pointers[anchors > LIKELY])), attributes)
+def pseudo_classes(teacher: Model, texts: Sequence[str]) -> Iterator[Targets]:
+    """What a retrained classifier has to teach."""
+    return map(Targets, texts, sigmoid(teacher.scorer.classes(texts))) if texts else iter(())

@@ -2,15 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from causal_models.inference.model import Model
 from causal_models.inference.scorer import Scorer
 from causal_models.inference.scores import Floats, QuantifiedScores, StatedScores
 
 
-class Remembering:
+def cached(model: Model) -> Model:
+    return replace(model, scorer=CachedScorer(model.scorer))
+
+
+class CachedScorer:
     def __init__(self, scorer: Scorer) -> None:
         self._scorer = scorer
         self._known: dict[str, dict[str, Any]] = defaultdict(dict)

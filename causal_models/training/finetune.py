@@ -1,28 +1,26 @@
 """Trains a finished model's networks further, and makes a new model of them."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from torch import Tensor
 
 from causal_models.data.examples import Example
+from causal_models.evaluation.cached_scorer import cached
 from causal_models.evaluation.count_blind import relation_report
-from causal_models.evaluation.remembering import Remembering
 from causal_models.evaluation.reports import pipeline_answers
 from causal_models.folder import ModelFolder, seal
-from causal_models.inference.model import Model
 from causal_models.inference.rules import RULE_SETS
-from causal_models.inference.scorer import Scorer
-from causal_models.inference.scores import sigmoid
 from causal_models.links import Link
+from causal_models.loading import open_model
 from causal_models.manifest import Manifest
 from causal_models.nn.storage import open_network, save_networks
+from causal_models.nn.targets import Targets
 from causal_models.training.phases import Phase
-from causal_models.training.runs import Run
+from causal_models.training.runs import TrainingRun
 from causal_models.training.syllabus import USERS, Step, Syllabus
-from causal_models.training.targets import Targets
 
 Weights = dict[str, Tensor]
 
@@ -37,32 +35,32 @@ def phase_for(syllabus: Syllabus, model: ModelFolder, step: Step) -> Phase:
     return (syllabus.ensemble if is_ensemble(model.manifest) else syllabus.fast)[step]
 
 
-class Lessons(Run):
-    """A run over a syllabus's data, the users' labels and, when distilling, a teacher's answers."""
+@dataclass(frozen=True, slots=True)
+class Finetuning:
+    """Learns from a syllabus's data, the users' labels and, when distilling, a teacher's answers."""
 
-    def __init__(
-        self, checkpoints: Path, syllabus: Syllabus, users: list[Example], taught: Iterable[Targets] = ()
-    ) -> None:
-        super().__init__(checkpoints, datasets={**syllabus.datasets, USERS: lambda: users})
-        self._syllabus, self._users = syllabus, users
-        self._targets["taught"] = list(taught)
+    checkpoints: Path
+    syllabus: Syllabus
+    users: list[Example]
+    pseudo_labels: Iterable[Targets] = ()
 
     def take(self, step: Step, parent: ModelFolder, member: str, earlier: Weights) -> Weights:
         """The weights that differ from the parent's after this step, given those that differed before it."""
-        phase = phase_for(self._syllabus, parent, step)
+        phase = phase_for(self.syllabus, parent, step)
         network = open_network(parent, member)
         network.load_state_dict(earlier, strict=False)
         if step == "tag" and phase.frozen_encoder:
             # Only what the users' labels contradict need move, and then nothing else can get worse.
             network.requires_grad_(False)
-            if _finds_every_span(parent, self._users):
+            if _finds_every_span(parent, self.users):
                 network.stated.parts.requires_grad_(True)
                 network.stated.attributes.requires_grad_(True)
                 # A sentence with no relation says nothing of attributes.
                 phase = replace(phase, mix={name: share._replace(negatives=0) for name, share in phase.mix.items()})
             else:
                 network.stated.requires_grad_(True)
-        self.train(member, network, [phase])
+        datasets = {**self.syllabus.datasets, USERS: lambda: self.users}
+        TrainingRun(self.checkpoints, datasets, lambda _: self.pseudo_labels).train(member, network, [phase])
         return earlier | {name: w.detach().cpu() for name, w in network.named_parameters() if w.requires_grad}
 
 
@@ -70,13 +68,8 @@ def _finds_every_span(folder: ModelFolder, examples: Sequence[Example]) -> bool:
     def places(links: Iterable[Link]) -> set[tuple[object, ...]]:
         return {(*link.spans, link.signal) for link in links}
 
-    found = Model.open(folder).links("stated", [example.text for example in examples])
+    found = open_model(folder).links("stated", [example.text for example in examples])
     return all(places(found[example.text]) == places(example.stated or ()) for example in examples)
-
-
-def classified(teacher: Scorer, texts: Sequence[str]) -> Iterator[Targets]:
-    """What a retrained classifier has to teach."""
-    return map(Targets, texts, sigmoid(teacher.classes(texts))) if texts else iter(())
 
 
 def save_child(
@@ -99,8 +92,7 @@ def save_child(
 
 def pick_rules(folder: ModelFolder, articles: Sequence[Example]) -> ModelFolder:
     """The model with the best span rules for these articles, or with its own if no others are clearly better."""
-    model = Model.open(folder)
-    model = replace(model, scorer=Remembering(model.scorer))
+    model = cached(open_model(folder))
 
     def merit(rules: list[int]) -> float:
         trial = replace(model, decisions=replace(model.decisions, rules=rules))
