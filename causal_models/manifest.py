@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
-from causal_models import format_1
 from causal_models.architecture import Architecture
 from causal_models.decisions import Decisions
+from causal_models.format_1 import upgraded
 from causal_models.relations import Labels
 
 FORMAT = 2
@@ -34,7 +34,7 @@ class Manifest:
     def from_json(cls, text: str) -> "Manifest":
         fields = json.loads(text)
         if fields["format"] == 1:
-            fields = format_1.upgraded(fields)
+            fields = upgraded(fields)
         if fields["format"] != FORMAT:
             raise ValueError(f"it has format {fields['format']}, and this release reads formats up to {FORMAT}")
         networks = {name: Architecture(**shape) for name, shape in fields["networks"].items()}

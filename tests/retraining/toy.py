@@ -58,7 +58,7 @@ _PHASES = {
 
 ON_CPU = Syllabus(
     ensemble=_PHASES,
-    fast=_PHASES | {"tag": replace(_LEARN, mix={"toy": ALL, USERS: ALL}, frozen_encoder=True)},
+    fast=_PHASES | {"tag": replace(_LEARN, head_learning_rate=1e-2, frozen_encoder=True)},
     datasets=DATASETS,
     unlabelled=lambda student: sentences(SEEN, "as"),
     held_out=held_out,
