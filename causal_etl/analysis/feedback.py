@@ -11,13 +11,14 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, text
 
+from causal_etl.analysis import withdrawal
 from causal_etl.enrich import refresh
 from causal_etl.enrich.labels import Label
 from causal_etl.enrich.overrides import apply_feedback
 from causal_etl.errors import UserError
 from causal_etl.warehouse.database import lock_writes
 from causal_models.inference.segmenting import sentences
-from causal_models.spans import Span
+from causal_models.spans import Span, pair_overlap
 
 _MOST_SENTENCES = {"stated": 1, "quantified": 3}
 
@@ -29,9 +30,13 @@ _TEXT_IF_SHOWN = text("""
     SELECT text FROM causal.documents JOIN causal.shown_extraction(:id, 'infinity', 'seen') USING (document_id)
     WHERE document_id = :id
 """)
+_RELATIONS = text("""
+    SELECT r.* FROM causal.relations r JOIN causal.shown_extraction(:id, 'infinity', 'seen') USING (extraction_id)
+    WHERE NOT repeats_stated ORDER BY relation_id
+""")
 _INSERT = text("""
-    INSERT INTO causal.feedback (document_id, sentence, verdict, judged, label, author)
-    VALUES (:document_id, :sentence, :verdict, :judged, :label, :author)
+    INSERT INTO causal.feedback (action_id, document_id, sentence, verdict, judged, label, spared, author)
+    VALUES (:action_id, :document_id, :sentence, :verdict, :judged, :label, :spared, :author)
     RETURNING feedback_id
 """)
 _ON_REVIEWED_SENTENCES = text("""
@@ -49,21 +54,21 @@ def mark_right(connection: Connection, document_id: int, cause: Span, effect: Sp
 
 def mark_wrong(connection: Connection, document_id: int, cause: Span, effect: Span, *, author: str) -> int:
     page = _Page(connection, document_id, author)
-    return page.record("wrong", _quote(page.statement(cause, effect)), judged=(cause, effect))
+    return page.reject(page.statement(cause, effect))
 
 
 def fix(connection: Connection, document_id: int, cause: Span, effect: Span, label: Label, *, author: str) -> int:
     """Put `label` in the place of the relation with this cause and effect."""
     page = _Page(connection, document_id, author)
-    old, new = _quote(page.statement(cause, effect)), page.quote_for(label)
-    if old == new:
-        return page.record("fixed", new, judged=(cause, effect), label=label)
-    page.record("wrong", old, judged=(cause, effect))  # each verdict is anchored to one quote
-    return page.record("fixed", new, judged=label.spans, label=label)
+    statement, quote = page.statement(cause, effect), page.quote_for(label)
+    if _quote(statement) == quote:
+        return page.record("fixed", quote, judged=(cause, effect), label=label, relation_id=statement.relation_id)
+    page.reject(statement)  # each row is anchored to one quote
+    return page.record("fixed", quote, judged=label.spans, label=label)
 
 
 def add(connection: Connection, document_id: int, label: Label, *, author: str) -> int:
-    """Add a relation that the model missed."""
+    """Add a relation that the model missed, beside those that it found."""
     page = _Page(connection, document_id, author)
     return page.record("added", page.quote_for(label), label=label)
 
@@ -80,13 +85,9 @@ def mark_reviewed(connection: Connection, document_id: int, offset: int, *, auth
     return page.record("reviewed", sentence)
 
 
-def withdraw(connection: Connection, feedback_id: int) -> None:
-    """Take a verdict back, as if it had never been given."""
-    lock_writes(connection)
-    delete = text("DELETE FROM causal.feedback WHERE feedback_id = :id RETURNING document_id, sentence")
-    if not (deleted := connection.execute(delete, {"id": feedback_id}).one_or_none()):
-        raise UserError(f"There is no feedback {feedback_id}.")
-    refresh.feedback_changed(connection, *deleted)
+def withdraw(connection: Connection, feedback_id: int, *, author: str | None = None) -> None:
+    """Take a verdict back as if it had never been given, and with it the later ones that were built on it."""
+    withdrawal.remove(connection, withdrawal.reach(connection, [feedback_id]), author)
 
 
 def reviewed_sentences(connection: Connection) -> Iterator[dict[str, Any]]:
@@ -99,7 +100,7 @@ def reviewed_sentences(connection: Connection) -> Iterator[dict[str, Any]]:
 
 
 class _Page:
-    """The document that an analyst has open."""
+    """The document that an analyst has open, for one action."""
 
     def __init__(self, connection: Connection, document_id: int, author: str) -> None:
         lock_writes(connection)
@@ -109,6 +110,7 @@ class _Page:
             raise UserError(
                 f"Document {document_id} is not in the views: it is unknown, replaced or not yet extracted."
             )
+        self._action_id = connection.scalar(text("SELECT nextval('causal.feedback_actions')"))
 
     def statements(self) -> list[Row[Any]]:
         return list(self._connection.execute(_STANDING, {"id": self._id}))
@@ -129,18 +131,36 @@ class _Page:
 
     def confirm(self, statement: Row[Any]) -> int:
         label = Label.from_row(statement)
-        return self.record("right", _quote(statement), judged=label.spans, label=label)
+        quote, relation_id = _quote(statement), statement.relation_id
+        return self.record("right", quote, judged=label.spans, label=label, relation_id=relation_id)
+
+    def reject(self, statement: Row[Any]) -> int:
+        judged = Label.from_row(statement).spans
+        return self.record("wrong", _quote(statement), judged=judged, relation_id=statement.relation_id)
 
     def record(
-        self, verdict: str, quote: Span, *, judged: tuple[Span, Span] | None = None, label: Label | None = None
+        self,
+        verdict: str,
+        quote: Span,
+        *,
+        judged: tuple[Span, Span] | None = None,
+        label: Label | None = None,
+        relation_id: int | None = None,
     ) -> int:
+        """`relation_id` is the model's relation that is judged. The verdict spares all others."""
         sentence = quote.of(self.text)
+        pairs = [pair for pair in (judged, label and label.spans) if pair]
+        relations = self._connection.execute(_RELATIONS, {"id": self._id})
+        others = [Label.from_row(relation).spans for relation in relations if relation.relation_id != relation_id]
+        spared = [other for other in others if any(pair_overlap(self.text, other, pair) for pair in pairs)]
         row = {
+            "action_id": self._action_id,
             "document_id": self._id,
             "sentence": sentence,
             "verdict": verdict,
             "judged": judged and json.dumps([span.shifted(-quote.start) for span in judged]),
             "label": label and json.dumps(label.shifted(-quote.start).to_json()),
+            "spared": json.dumps([[span.shifted(-quote.start) for span in pair] for pair in spared]),
             "author": self._author,
         }
         feedback_id: int = self._connection.execute(_INSERT, row).scalar_one()

@@ -44,15 +44,18 @@ def _apply(text: str, findings: list[Finding], verdict: Row[Any], quote: Span, p
     label = verdict.label and Label.from_json(verdict.label).shifted(quote.start)
     pairs = [label.spans] if label else []
     if verdict.judged:
-        cause, effect = (Span(*span).shifted(quote.start) for span in verdict.judged)
-        pairs.append((cause, effect))
+        pairs.append(_in_text(verdict.judged, quote))
+    spared = [_in_text(pair, quote) for pair in verdict.spared or ()]
 
     def is_overridden(finding: Finding) -> bool:
+        spans = finding.label.spans
         if verdict.verdict == "reviewed":
             return not finding.verdict and finding.label.kind == "stated" and quote.contains(finding.quote)
-        if finding.verdict:  # an analyst may hold two similar relations to be right
-            return finding.label.spans in pairs
-        return any(pair_overlap(text, finding.label.spans, pair) >= MATCHING_OVERLAP for pair in pairs)
+        if finding.verdict or spans in pairs:  # an analyst may hold two similar relations to be right
+            return spans in pairs
+        # Another model's spans differ a little. They stand for whichever of the earlier ones they are most like.
+        meant, left = (max((pair_overlap(text, spans, pair) for pair in some), default=0) for some in (pairs, spared))
+        return meant >= MATCHING_OVERLAP and meant > left
 
     overridden = [finding for finding in findings if not finding.overridden_at and is_overridden(finding)]
     for finding in overridden:
@@ -68,3 +71,8 @@ def _apply(text: str, findings: list[Finding], verdict: Row[Any], quote: Span, p
                 verdict_at=verdict.created_at,
             )
         )
+
+
+def _in_text(pair: list[list[int]], quote: Span) -> tuple[Span, Span]:
+    cause, effect = (Span(*span).shifted(quote.start) for span in pair)
+    return cause, effect

@@ -143,3 +143,9 @@ def test_views_from_a_newer_release_are_not_put_back(engine):
         connection.execute(text("UPDATE causal.applied_views SET checksum = 'other', package_version = '99.0'"))
     with pytest.raises(UserError, match="newer causal-etl"):
         migrate(engine)
+
+
+def test_verdicts_that_one_action_wrote_are_withdrawn_together_after_the_upgrade(upgraded):
+    actions = "SELECT array_agg(verdict ORDER BY feedback_id) FROM causal.feedback GROUP BY action_id"
+    expected = [["added"], ["fixed"], ["right", "reviewed"], ["right"], ["wrong"]]
+    assert rows(upgraded.engine, actions) == [str((verdicts,)) for verdicts in expected]
