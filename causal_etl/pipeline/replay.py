@@ -17,6 +17,7 @@ from causal_etl.raw_store import RawFileMissing, open_raw_store
 from causal_etl.readers import ReadOptions
 from causal_etl.sources import load_sources
 from causal_etl.warehouse import quarantine, runs
+from causal_etl.warehouse.abandoned import attending
 from causal_etl.warehouse.database import open_session
 from causal_etl.warehouse.quarantine import Selection
 from causal_etl.warehouse.runs import Run
@@ -24,8 +25,15 @@ from causal_etl.warehouse.runs import Run
 
 def replay(engine: Engine, selection: Selection, options: ReadOptions) -> Row[Any]:
     """Returns the replay's row of `runs`. The `options` that are set override each file's own."""
-    with engine.begin() as connection:
-        run = runs.start(connection, "replay", uuid.uuid4().hex, "replay", [])
+    name = uuid.uuid4().hex
+    with attending(engine) as attend:
+        attend(name)
+        with engine.begin() as connection:
+            run = runs.start(connection, "replay", name, "replay", [])
+        return _replay(engine, run, selection, options)
+
+
+def _replay(engine: Engine, run: Run, selection: Selection, options: ReadOptions) -> Row[Any]:
     _read_again(engine, run, selection, stored_options(options))
     with engine.begin() as connection:
         released = quarantine.release_documents(connection, selection)

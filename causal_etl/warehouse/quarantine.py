@@ -1,6 +1,7 @@
 """Setting records aside, with their reason and origin, and letting them go again."""
 
 from collections.abc import Sequence
+from datetime import date
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, text
@@ -45,9 +46,11 @@ _SETTLE = text("""
     WHERE q.quarantine_id = v.quarantine_id AND superseded AND read_again IS NOT TRUE AND superseded_at IS NULL
 """)
 _OUTSTANDING = text("""
-    SELECT * FROM causal.quarantine
-    WHERE superseded_at IS NULL AND source = coalesce(:source, source) AND reason = coalesce(:reason, reason)
-    ORDER BY quarantine_id DESC LIMIT :limit
+    SELECT *, count(*) OVER () AS total FROM causal.outstanding_quarantine
+    WHERE source = coalesce(:source, source) AND reason = coalesce(:reason, reason)
+        AND day = coalesce(:day, day) AND run_id = coalesce(:run_id, run_id)
+        AND (:words IS NULL OR strpos(lower(concat_ws(' ', origin, detail, excerpt)), lower(:words)) > 0)
+    ORDER BY quarantine_id DESC LIMIT :limit OFFSET :skip
 """)
 _SUMMARY = text("""
     SELECT source, stage, reason, count(*) AS records, date_trunc('second', max(quarantined_at)) AS latest
@@ -129,8 +132,19 @@ def settle(connection: Connection, reading: Reading) -> None:
     connection.execute(_SETTLE, reading._asdict())
 
 
-def outstanding(connection: Connection, selection: Selection, *, limit: int | None = None) -> Sequence[Row[Any]]:
-    return connection.execute(_OUTSTANDING, {**selection._asdict(), "limit": limit}).all()
+def outstanding(
+    connection: Connection,
+    selection: Selection,
+    *,
+    day: date | None = None,
+    run_id: int | None = None,
+    words: str | None = None,
+    skip: int = 0,
+    limit: int | None = None,
+) -> Sequence[Row[Any]]:
+    """The latest first. Each row's `total` counts all that match."""
+    narrowed = {"day": day, "run_id": run_id, "words": words, "skip": skip, "limit": limit}
+    return connection.execute(_OUTSTANDING, selection._asdict() | narrowed).all()
 
 
 def count_outstanding(connection: Connection) -> Sequence[Row[Any]]:

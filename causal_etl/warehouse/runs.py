@@ -5,8 +5,16 @@ from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import Connection, Row, text
 
+from causal_etl.warehouse.abandoned import close_abandoned
+
 Mode = Literal["daily", "hourly", "range", "manual", "replay"]
 
+# A retry of the start task has done nothing, and is not worth keeping.
+_KEEP_ATTEMPT = text("""
+    INSERT INTO causal.run_attempts SELECT run_id, started_at, to_jsonb(r) FROM causal.runs r
+    WHERE dag_id = :dag_id AND airflow_run_id = :airflow_run_id AND (state <> 'running' OR read + planned > 0)
+    ON CONFLICT DO NOTHING
+""")
 _START = text("""
     INSERT INTO causal.runs (dag_id, airflow_run_id, mode, day) VALUES (:dag_id, :airflow_run_id, :mode, :day)
     ON CONFLICT (dag_id, airflow_run_id) DO UPDATE SET
@@ -56,6 +64,8 @@ def start(
 ) -> Run:
     """Open a run. One that is cleared in Airflow starts afresh, and so pins the model that is active by then."""
     values = {"dag_id": dag_id, "airflow_run_id": airflow_run_id, "mode": mode, "day": day}
+    close_abandoned(connection)
+    connection.execute(_KEEP_ATTEMPT, values)
     run = Run(*connection.execute(_START, values).one())
     connection.execute(_FORGET, {"run_id": run.run_id})
     for source in sources:

@@ -1,3 +1,13 @@
+CREATE OR REPLACE VIEW causal.outstanding_quarantine AS
+SELECT coalesce(d.day, r.day, (q.quarantined_at AT TIME ZONE 'UTC')::date) AS day, q.*
+FROM causal.quarantine q
+JOIN causal.runs r USING (run_id)
+LEFT JOIN causal.documents d USING (document_id)
+WHERE q.superseded_at IS NULL;
+
+COMMENT ON VIEW causal.outstanding_quarantine IS 'What waits in the quarantine to be replayed.';
+COMMENT ON COLUMN causal.outstanding_quarantine.day IS 'Its document''s day, else the day that its run covered, else the UTC day it was set aside.';
+
 CREATE OR REPLACE VIEW causal.coverage AS
 WITH latest AS NOT MATERIALIZED (
     SELECT d.day, d.source, d.document_id
@@ -9,23 +19,25 @@ active AS (
 ),
 parts AS (
     SELECT day, source, count(*) AS documents, count(e.document_id) AS extracted, count(q.document_id) AS quarantined,
-        NULL AS model_version, NULL::bigint AS done, NULL AS intake
+        NULL AS model_version, NULL::bigint AS done, NULL AS intake, 0::bigint AS set_aside
     FROM latest
     LEFT JOIN causal.extractions e ON e.document_id = latest.document_id AND e.model_version = (TABLE active)
     LEFT JOIN (SELECT DISTINCT document_id FROM causal.quarantine WHERE stage = 'model') q
         ON q.document_id = latest.document_id AND e.document_id IS NULL
     GROUP BY day, source
     UNION ALL
-    SELECT day, source, 0, 0, 0, model_version, count(*), NULL
+    SELECT day, source, 0, 0, 0, model_version, count(*), NULL, 0
     FROM latest JOIN causal.extractions USING (document_id)
     GROUP BY day, source, model_version
     UNION ALL
     (
-        SELECT DISTINCT ON (day, source) day, source, 0, 0, 0, NULL, NULL, intakes.state
+        SELECT DISTINCT ON (day, source) day, source, 0, 0, 0, NULL, NULL, intakes.state, 0
         FROM causal.runs JOIN causal.intakes USING (run_id)
         WHERE day IS NOT NULL
         ORDER BY day, source, started_at DESC
     )
+    UNION ALL
+    SELECT day, source, 0, 0, 0, NULL, NULL, NULL, count(*) FROM causal.outstanding_quarantine GROUP BY day, source
 )
 SELECT
     day,
@@ -35,7 +47,8 @@ SELECT
     sum(documents - extracted - quarantined)::bigint AS pending,
     sum(quarantined)::bigint AS quarantined,
     coalesce(jsonb_object_agg(model_version, done) FILTER (WHERE done > 0), '{}') AS by_model,
-    max(intake) AS intake
+    max(intake) AS intake,
+    sum(set_aside)::bigint AS set_aside
 FROM parts
 GROUP BY day, source;
 
@@ -47,3 +60,4 @@ COMMENT ON COLUMN causal.coverage.pending IS 'Those that a backfill of the day w
 COMMENT ON COLUMN causal.coverage.quarantined IS 'Those that a model failed on, which wait to be replayed.';
 COMMENT ON COLUMN causal.coverage.by_model IS 'How many each model has done, by model version.';
 COMMENT ON COLUMN causal.coverage.intake IS 'How the day''s last daily run fared with the source: running, success or failed. Null if none ran.';
+COMMENT ON COLUMN causal.coverage.set_aside IS 'All that waits in the quarantine for the day: bad records, which never became documents, and what a model failed on.';

@@ -95,14 +95,14 @@ def test_coverage_shows_what_is_left_and_tells_a_quiet_day_from_a_gap(warehouse)
     warehouse.extract(done, NEW, "second")
     warehouse.run(
         """INSERT INTO causal.quarantine (run_id, stage, reason, detail, source, origin, position, excerpt, file_id,
-            document_id) VALUES (1, 'model', '', '', '', '', '', '', 1, :failed);
+            document_id) VALUES (1, 'model', '', '', 'wire', '', '', '', 1, :failed);
         UPDATE causal.runs SET day = '2024-03-07';
         INSERT INTO causal.intakes (run_id, source, state) VALUES (1, 'wire', 'success')""",
         failed=failed,
     )
     assert warehouse.run("SELECT * FROM causal.coverage ORDER BY day") == [
-        (date(2024, 3, 5), "wire", 3, 1, 1, 1, {"first": 2, "second": 1}, None),
-        (date(2024, 3, 7), "wire", 0, 0, 0, 0, {}, "success"),
+        (date(2024, 3, 5), "wire", 3, 1, 1, 1, {"first": 2, "second": 1}, None, 1),
+        (date(2024, 3, 7), "wire", 0, 0, 0, 0, {}, "success", 0),
     ]
 
 

@@ -16,6 +16,7 @@ from causal_etl import settings
 from causal_etl.airflow.local.airflow_environment import PYTHON_MODULE, airflow_environment
 from causal_etl.airflow.local.processes import child
 from causal_etl.errors import UserError
+from causal_etl.warehouse.abandoned import attending
 
 SIMPLE_AUTH_MANAGER = "airflow.api_fastapi.auth.managers.simple.simple_auth_manager.SimpleAuthManager"
 
@@ -51,11 +52,13 @@ def run_dag(
             Path(scratch), warehouse, core__auth_manager=SIMPLE_AUTH_MANAGER, core__plugins_folder=Path(scratch, "none")
         )
         command = [*PYTHON_MODULE, "causal_etl.airflow.local.dag_runner", str(report), json.dumps(request)]
-        with child(command, {**variables, **(environment or {})}, log) as process:
+        with attending(warehouse) as attend, child(command, {**variables, **(environment or {})}, log) as process:
             while process.returncode is None:
                 with suppress(subprocess.TimeoutExpired):
                     process.wait(timeout=0.5)
                 run = DagRun(log=log, **json.loads(report.read_text()))
+                if run.run_id:
+                    attend(run.run_id)
                 while_running(run)
     if check:
         run.check()
