@@ -1,17 +1,13 @@
 """Rows as a table, CSV or JSON Lines on stdout, and progress on stderr."""
 
-import csv
-import io
-import json
 import re
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from datetime import date
-from decimal import Decimal
-from itertools import chain
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import click
+
+from causal_etl.analysis.export import as_json, as_text, csv_lines
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -21,7 +17,6 @@ Row = Mapping[Any, Any] | Sequence[Any]  # by column name, or in column order
 FORMATS = ("table", "csv", "jsonl")
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
-_FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
 _UNWRAPPED_WIDTH = 10_000
 
 
@@ -39,25 +34,17 @@ def write_table(rows: Iterable[Row], columns: Sequence[str], *, width: int | Non
     headers = (Column(Text(printable(name)), overflow="fold") for name in columns)
     table = Table(*headers, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for row in rows:
-        table.add_row(*(Text(printable(_text(value, digits=6))) for value in _values(row, columns)))
+        table.add_row(*(Text(printable(as_text(value, digits=6))) for value in _values(row, columns)))
     Console(width=None if sys.stdout.isatty() else width or _UNWRAPPED_WIDTH).print(table)
 
 
 def write_csv(rows: Iterable[Row], columns: Sequence[str]) -> None:
-    sys.stdout.writelines(csv_lines(rows, columns))
+    sys.stdout.writelines(csv_lines((_values(row, columns) for row in rows), columns))
 
 
 def write_jsonl(rows: Iterable[Row], columns: Sequence[str]) -> None:
     for row in rows:
-        print(_json(dict(zip(columns, _values(row, columns), strict=True))))
-
-
-def csv_lines(rows: Iterable[Row], columns: Sequence[str]) -> Iterator[str]:
-    """A header and then each row. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    for row in chain([columns], rows):
-        line = io.StringIO()
-        csv.writer(line).writerow(_spreadsheet_cell(value) for value in _values(row, columns))
-        yield line.getvalue()
+        print(as_json(dict(zip(columns, _values(row, columns), strict=True))))
 
 
 def write_check(name: str, passed: bool, message: str) -> None:
@@ -93,32 +80,3 @@ def progress() -> "Progress":
 
 def _values(row: Row, columns: Sequence[str]) -> Sequence[Any]:
     return [row[name] for name in columns] if isinstance(row, Mapping) else row
-
-
-def _spreadsheet_cell(value: Any) -> str:
-    text = _text(value)
-    return f"'{text}" if not isinstance(value, int | float | Decimal) and _FORMULA.match(text) else text
-
-
-def _text(value: Any, *, digits: int | None = None) -> str:
-    match value:
-        case None:
-            return ""
-        case float() if digits:
-            return str(round(value, digits))
-        case list() | tuple():
-            return ", ".join(map(_text, value))
-        case dict():
-            return _json(value)
-        case _:
-            return str(value)
-
-
-def _json(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False, default=_json_value)
-
-
-def _json_value(value: Any) -> Any:
-    if isinstance(value, date):
-        return value.isoformat()
-    return float(value) if isinstance(value, Decimal) else str(value)

@@ -10,23 +10,26 @@ from sqlalchemy import Engine
 
 from causal_etl.explorer import failures
 from causal_etl.explorer.context import Viewer
-from causal_etl.explorer.routes import documents, feedback, operations, search
+from causal_etl.explorer.routes import coverage, documents, feedback, quarantine, runs, search
+from causal_etl.warehouse.abandoned import AirflowState
 
 _STATIC = StaticFiles(directory=Path(__file__).parent / "static")
 
 
-def create_app(warehouse: Callable[[], Engine], identify: Callable[..., Viewer]) -> FastAPI:
+def create_app(
+    warehouse: Callable[[], Engine], identify: Callable[..., Viewer], airflow_state: AirflowState | None = None
+) -> FastAPI:
     """`identify` is a FastAPI dependency that runs before every route, and raises to turn a request away."""
 
     async def admit(request: Request, viewer: Annotated[Viewer, Depends(identify)]) -> None:
         request.state.viewer = viewer
 
     app = FastAPI(dependencies=[Depends(admit)], openapi_url=None, exception_handlers=failures.HANDLERS)
-    app.state.warehouse = warehouse
-    for part in (search, documents, feedback, operations):
+    app.state.warehouse, app.state.airflow_state = warehouse, airflow_state
+    for part in (search, documents, feedback, runs, coverage, quarantine):
         app.include_router(part.router)
 
-    @app.get("/static/{name}")  # a route, because a mount would not run `admit`
+    @app.get("/static/{name:path}")  # a route, because a mount would not run `admit`
     async def static(request: Request, name: str) -> Response:
         response = await _STATIC.get_response(name, request.scope)
         response.headers["Cache-Control"] = "private, max-age=300"

@@ -11,6 +11,7 @@ from sqlalchemy import Connection, text
 QUERY_SECONDS = 30
 
 Id = Annotated[int, Field(ge=0, lt=2**63)]
+Page = Annotated[int, Field(ge=1, le=1_000_000)]
 Words = Annotated[str, Field(max_length=500, pattern=r"^[^\x00]*$")]
 
 _BEGIN = text("""
@@ -33,10 +34,10 @@ def _transaction(request: Request) -> Iterator[Connection]:
 def _author(request: Request) -> str:
     viewer: Viewer = request.state.viewer
     if not viewer.may_edit:
-        raise HTTPException(403, "Your account may read the explorer, but not give feedback.")
+        raise HTTPException(403, "Your account may read the explorer, but not change anything.")
     # A page on another site can make the browser send the login cookie, but not this header.
     if "X-Requested-With" not in request.headers:
-        raise HTTPException(403, "Feedback must be sent with an X-Requested-With header.")
+        raise HTTPException(403, "A change must be sent with an X-Requested-With header.")
     return viewer.name
 
 

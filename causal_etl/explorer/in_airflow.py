@@ -3,8 +3,10 @@
 from functools import cache
 
 from airflow.api_fastapi.core_api.security import GetUserDep, requires_access_dag
+from airflow.models.dagrun import DagRun
+from airflow.utils.session import create_session
 from fastapi import HTTPException, Request
-from sqlalchemy import Engine
+from sqlalchemy import Engine, select
 
 from causal_etl.airflow.worker import warehouse_url
 from causal_etl.explorer.app import create_app
@@ -29,4 +31,9 @@ def warehouse() -> Engine:
     return connect(warehouse_url())
 
 
-app = create_app(warehouse, identify)
+def airflow_state(dag_id: str, run_id: str) -> str | None:
+    with create_session(scoped=False) as session:
+        return session.scalar(select(DagRun.state).where(DagRun.dag_id == dag_id, DagRun.run_id == run_id))
+
+
+app = create_app(warehouse, identify, airflow_state)

@@ -1,12 +1,14 @@
 """Templates, which escape every value, and the headers that would stop a script if one ever got through."""
 
 import re
-from datetime import UTC, date, datetime
+from calendar import month_abbr
+from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
 from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
 
 from causal_etl.explorer.filters import CHOICES
 from causal_etl.explorer.highlighting import highlight
@@ -40,7 +42,16 @@ def _moment(value: datetime | None, precision: str | None = "time") -> str:
 
 
 def _spoken(code: str) -> str:
-    return {"cash_debt": "cash and debt"}.get(code, code.replace("_", " "))
+    return {"cash_debt": "cash and debt", "reviewed": "complete"}.get(code, code.replace("_", " ").replace(",", ", "))
+
+
+def _counted(number: int, one: str = "story") -> str:
+    return f"{number:,} {one if number == 1 else re.sub('ry$', 'rie', one) + 's'}"
+
+
+def _with_code(message: str) -> Markup:
+    """A message that was written for a terminal, with `commands` set as code."""
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(message))))
 
 
 _templates = Environment(
@@ -51,6 +62,8 @@ _templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.filters.update(day=_day, moment=_moment, spoken=_spoken, number="{:,}".format)
-_templates.globals.update(choices=CHOICES, highlight=highlight)
+_templates.filters.update(
+    day=_day, moment=_moment, spoken=_spoken, number="{:,}".format, counted=_counted, with_code=_with_code
+)
+_templates.globals.update(choices=CHOICES, highlight=highlight, months=month_abbr, timedelta=timedelta)
 _templates.tests["referring_back"] = lambda quote: bool(_REFERS_BACK.match(quote))

@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from causal_etl.cli.output import csv_lines, write_jsonl, write_table
+from causal_etl.analysis.export import csv_lines
+from causal_etl.cli.output import write_jsonl, write_table
 
 
 def through_csv(value):

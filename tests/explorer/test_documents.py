@@ -1,6 +1,9 @@
+import re
+
 from fastapi import HTTPException
 from fastapi.testclient import TestClient
 
+from causal_etl.analysis import feedback
 from causal_etl.explorer.app import create_app
 from causal_etl.explorer.context import Viewer
 
@@ -12,7 +15,7 @@ WAGES = LABEL | {"cause": [51, 63], "effect": [37, 47]}
 
 def test_a_document_shows_whole_with_the_quoted_sentence_picked_out(warehouse, page_at):
     warehouse.add(TEXT)
-    page = page_at(page_at("/").xpath("//a[@class='title']/@href")[0])
+    page = page_at(page_at("/statements").xpath("//a[@class='title']/@href")[0])
     lines = [line.text_content() for line in page.xpath("//*[@class='paragraph']/p")]
     assert lines == warehouse.column("SELECT text FROM causal.documents")[0].split("\n")
     assert page.xpath("//*[@id='here']/mark/text()") == ["Sales fell", "weak demand"]
@@ -41,6 +44,22 @@ def test_undoing_takes_back_every_row_that_a_verdict_wrote(warehouse, client):
     assert warehouse.causes() == ["weak demand"]
 
 
+def test_withdrawing_asks_first_about_later_verdicts_and_other_peoples(warehouse, client, page_at):
+    warehouse.add(TEXT)
+    added = client.post("/feedback", json=JUDGED | {"verdict": "added", "label": WAGES}).json()
+    warehouse.call(feedback.mark_reviewed, 1, WAGES["effect"][0], author="night desk")
+    asked = client.post("/feedback/withdraw", json=added)
+    assert (asked.status_code, len(warehouse.causes())) == (428, 2)
+    assert asked.text.startswith("A later verdict was built on this one")
+    assert "the work of night desk" in asked.text
+
+    client.post("/feedback/withdraw?confirmed=true", json=added).raise_for_status()
+    page = page_at("/feedback")
+    assert warehouse.causes() == ["weak demand"]
+    assert page.xpath("//td[1]/span/text()") == ["complete", "added"]
+    assert page.text_content().count("Withdrawn by tester") == 2
+
+
 def test_bad_feedback_is_refused_with_the_cause_and_changes_nothing(warehouse, client):
     warehouse.add(TEXT)
     for body, cause in [
@@ -60,7 +79,8 @@ def test_bad_feedback_is_refused_with_the_cause_and_changes_nothing(warehouse, c
 def test_feedback_needs_the_right_to_edit_and_a_request_from_the_page_itself(warehouse, client, engine):
     warehouse.add(TEXT)
     reader = TestClient(create_app(lambda: engine, lambda: Viewer("reader", may_edit=False)), headers=client.headers)
-    assert "data-do=" not in reader.get("/").text + reader.get("/documents/1").text
+    pages = reader.get("/statements").text + reader.get("/documents/1").text
+    assert re.findall(r'data-do="(\w+)"', pages) == ["export"]
     for refused in (reader, TestClient(client.app)):
         assert refused.post("/feedback", json=JUDGED | {"verdict": "wrong"}).status_code == 403
         assert refused.post("/feedback/withdraw", json=[1]).status_code == 403

@@ -6,10 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from causal_etl.explorer import counts
+from causal_etl.explorer import matching
 from causal_etl.explorer.filters import Filters
-from causal_etl.explorer.routes import search
-from causal_etl.explorer.routes.operations import router as operations
 
 CAUSES = "//blockquote/mark[@class='cause']/text()"
 
@@ -53,7 +51,7 @@ def test_each_filter_narrows_the_results_which_run_from_newest_to_undated(news, 
         ({"company": "FO"}, []),
         ({"company": "%"}, []),
     ]
-    assert [(query, page_at("/", **query).xpath(CAUSES)) for query, _ in expected] == expected
+    assert [(query, page_at("/statements", **query).xpath(CAUSES)) for query, _ in expected] == expected
 
 
 def test_companies_are_suggested_by_the_start_of_their_name(news, page_at):
@@ -62,45 +60,27 @@ def test_companies_are_suggested_by_the_start_of_their_name(news, page_at):
 
 @pytest.mark.parametrize("most_listed", [1000, 60])
 def test_pages_give_each_statement_once_whether_or_not_all_were_counted(warehouse, page_at, monkeypatch, most_listed):
-    monkeypatch.setattr(search, "_MOST_LISTED", most_listed)
+    monkeypatch.setattr(matching, "MOST_LISTED", most_listed)
     for day, published_at in enumerate(["2024-03-07Z", "2024-03-06Z", "2024-03-06Z", None]):
         lines = (f"{{Line {day}x{line} fell}} on [cause {day}x{line}]." for line in range(17))
         warehouse.add("\n".join(lines), published_at=published_at)
-    listed = [cause for page in (1, 2, 3) for cause in page_at("/", page=page).xpath(CAUSES)]
+    listed = [cause for page in (1, 2, 3) for cause in page_at("/statements", page=page).xpath(CAUSES)]
     assert listed == [f"cause {day}x{line}" for day in (0, 2, 1, 3) for line in range(17)]
 
 
-def test_a_heat_map_cell_leads_to_the_quotes_that_it_counts(news, page_at):
-    cells = page_at("/charts", metric="margin").xpath("//*[@id='heat']//a")
-    assert {cell.get("title"): page_at("/" + cell.get("href")).xpath(CAUSES) for cell in cells} == {
-        "demand on revenue: 2 (2 up, 0 down)": ["a weak dollar", "prices"],
-        "demand on margin: 1 (0 up, 1 down)": ["tariffs"],
-        "currency on revenue: 1 (1 up, 0 down)": ["a weak dollar"],
-    }
+def test_dates_say_how_many_undated_stories_they_leave_out(news, page_at):
+    [link] = page_at("/statements", since="2024-01-01").xpath("//*[@class='notice']/a")
+    assert (link.text, page_at(link.get("href")).xpath(CAUSES)) == ("1 undated story", ["Floods"])
+    assert not page_at("/statements", since="2024-01-01", q="tariffs").xpath("//*[@class='notice']")
 
 
-def test_a_block_of_the_timeline_leads_to_its_days(news, page_at):
-    blocks = page_at("/charts", since="2024-01-01").xpath("//*[@id='timeline']//a[rect/title]")
-    assert {block.text_content().strip(): page_at("/" + block.get("href")).xpath(CAUSES) for block in blocks} == {
-        "demand: 1 in the day of 5 Mar 2024": ["tariffs"],
-        "demand: 1 in the day of 6 Mar 2024": ["a weak dollar"],
-        "currency: 1 in the day of 6 Mar 2024": ["a weak dollar"],
-    }
-
-
-def test_too_many_statements_to_count_are_charted_from_driver_trends_or_else_with_a_notice(news, page_at, monkeypatch):
-    def heat(**query):
-        page = page_at("/charts", **query)
-        return page.xpath("//*[@id='heat']//a/@title"), " ".join(page.xpath("string(//p)").split())
-
-    exact, _ = heat(since="2023-01-01")
-    monkeypatch.setattr(counts, "MOST_STATEMENTS", 1)
-    weekly, note = heat(since="2023-01-01")
-    assert weekly == exact
-    assert "whole weeks, from 26 Dec 2022 to 10 Mar 2024" in note
-    newest, note = heat(q="sales")
-    assert len(newest) == 2
-    assert "Only the newest 1 matches" in note
+def test_text_that_a_spreadsheet_would_alter_is_exported_as_text(warehouse, client):
+    altered = ["00123", "1E5", "12345678901234567", "3-4", "MAR1", "1.50", "TRUE"]
+    unaltered = ["123", "2024-03-05", "a1"]
+    for place, name in enumerate(altered + unaltered):
+        warehouse.add(f"{{Line {place} fell}} on [rain].", name)
+    rows = csv.DictReader(io.StringIO(client.get("/export.csv").content.decode("utf-8-sig")))
+    assert {row["document"] for row in rows} == {*(f"'{name}" for name in altered), *unaltered}
 
 
 def test_the_export_has_every_match_and_no_formulas(news, client):
@@ -116,12 +96,14 @@ def test_the_export_has_every_match_and_no_formulas(news, client):
 
 def test_bad_requests_are_refused_with_the_cause(client):
     for path, status, cause in [
-        ("/?driver=luck", 422, "must be one of demand"),
-        ("/?since=yesterday", 422, "since"),
-        ("/?until=9999-12-31", 422, "until"),
-        ("/?q=a%00b", 422, "q"),
-        ("/?page=0", 422, "page"),
-        ("/documents/99999999999999999999", 422, "document_id"),
+        ("/statements?driver=luck", 422, "The driver must be one of demand"),
+        ("/statements?since=yesterday", 422, "From must be a date"),
+        ("/statements?until=9999-12-31", 422, "To must be a date"),
+        ("/statements?since=2024-03-02&until=2024-03-01", 422, "From is later than To"),
+        ("/statements?q=a%00b", 422, "The search holds a character"),
+        ("/statements?page=0", 422, "The page must be at least 1."),
+        ("/documents/99999999999999999999", 422, "The document id is too large."),
+        ("/runs/7", 404, "no run 7"),
         ("/documents/7", 404, "no document 7"),
         ("/static/missing.js", 404, "Not Found"),
     ]:
@@ -131,7 +113,7 @@ def test_bad_requests_are_refused_with_the_cause(client):
 
 
 def test_an_empty_warehouse_shows_every_page(page_at):
-    for path in ("/", "/feedback", *(route.path for route in operations.routes)):
+    for path in ("/", "/feedback", "/statements", "/runs", "/coverage", "/quarantine"):
         assert page_at(path).xpath("//*[@class='empty']/h2"), path
     assert "Nothing to chart" in page_at("/charts").text_content()
 

@@ -13,11 +13,14 @@ _CONTEXT = 2  # sentences on each side, which is as far as a quantified cause ma
 
 
 @router.get("")
-def document(request: Request, warehouse: Warehouse, document_id: Id, at: Id | None = None) -> Response:
+def document(
+    request: Request, warehouse: Warehouse, document_id: Id, at: Id | None = None, cause: Id | None = None
+) -> Response:
+    """Opens at the sentence that holds offset `at`, and at the statement whose effect and `cause` start there."""
     reading = _open(warehouse, document_id)
-    return render(
-        request, "document.html", reading=reading, here=at is not None and reading.sentences[reading.place_of(at)]
-    )
+    here = at is not None and reading.sentences[reading.place_of(at)]
+    there = (row for row in reading.statements if row.effect_start == at and cause in (None, row.cause_start))
+    return render(request, "document.html", reading=reading, here=here, opened=next(there, None))
 
 
 @router.get("/editor")

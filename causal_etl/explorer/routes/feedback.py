@@ -1,12 +1,13 @@
 """Giving verdicts, listing them and taking them back."""
 
-from typing import Annotated, Literal
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, HTTPException, Request, Response
 from pydantic import BaseModel, Field
-from sqlalchemy import Connection, text
+from sqlalchemy import Connection, Row, text
 
-from causal_etl.analysis import feedback
+from causal_etl.analysis import feedback, withdrawal
 from causal_etl.enrich.labels import Label
 from causal_etl.explorer.context import Author, Id, Warehouse, json_body
 from causal_etl.explorer.rendering import render
@@ -17,9 +18,15 @@ router = APIRouter(prefix="/feedback")
 
 _PAGE_SIZE = 50
 
+# One row for each action: its last, which says what the action was.
 _LISTED = text("""
-    SELECT f.*, d.title, d.external_id, strpos(d.text, f.sentence) - 1 AS at
-    FROM causal.feedback f JOIN causal.documents d USING (document_id)
+    SELECT f.*, d.title, d.external_id, greatest(strpos(d.text, f.sentence) - 1, 0) AS at
+    FROM (
+        SELECT DISTINCT ON (action_id) * FROM (
+            SELECT *, NULL AS withdrawn_by, NULL::timestamptz AS withdrawn_at FROM causal.feedback
+            UNION ALL TABLE causal.withdrawn_feedback
+        ) given ORDER BY action_id, feedback_id DESC
+    ) f JOIN causal.documents d USING (document_id)
     WHERE :before IS NULL OR feedback_id < :before
     ORDER BY feedback_id DESC LIMIT :limit
 """)
@@ -47,6 +54,7 @@ class Fixed(Verdict):
 class Added(Verdict):
     verdict: Literal["added"]
     label: Label
+    complete: bool = False  # the sentence now states nothing else
 
 
 class Reviewed(Verdict):
@@ -74,10 +82,27 @@ def give(author: Author, given: SentVerdict, warehouse: Warehouse) -> list[int]:
 
 
 @router.post("/withdraw")
-def withdraw(author: Author, ids: Annotated[list[int], json_body(list[Id])], warehouse: Warehouse) -> list[int]:
-    for feedback_id in ids:
-        feedback.withdraw(warehouse, feedback_id)
-    return ids
+def withdraw(
+    author: Author, ids: Annotated[list[int], json_body(list[Id])], warehouse: Warehouse, confirmed: bool = False
+) -> list[int]:
+    """Answers 428 with a question, unless `confirmed`, if later verdicts or another author's would go."""
+    rows = withdrawal.reach(warehouse, ids)
+    if not confirmed and (question := _question(rows, ids, author)):
+        raise HTTPException(428, question)
+    withdrawal.remove(warehouse, rows, author)
+    return [row.feedback_id for row in rows]
+
+
+def _question(rows: Sequence[Row[Any]], ids: list[int], author: str) -> str:
+    chosen = {row.action_id for row in rows if row.feedback_id in ids}
+    later = len({row.action_id for row in rows} - chosen)
+    others = " and ".join(sorted({row.author for row in rows} - {author}))
+    reasons = [
+        later == 1 and "A later verdict was built on this one, and would go with it.",
+        later > 1 and f"{later} later verdicts were built on this one, and would go with it.",
+        others and f"This takes back the work of {others}. The list will show that you withdrew it.",
+    ]
+    return " ".join(reason for reason in reasons if reason)
 
 
 def _record(connection: Connection, given: Given, author: str) -> None:
@@ -89,5 +114,7 @@ def _record(connection: Connection, given: Given, author: str) -> None:
             feedback.fix(connection, given.document_id, given.cause, given.effect, given.label, author=author)
         case Added():
             feedback.add(connection, given.document_id, given.label, author=author)
+            if given.complete:
+                feedback.mark_reviewed(connection, given.document_id, given.label.effect.start, author=author)
         case Reviewed():
             feedback.mark_reviewed(connection, given.document_id, given.at, author=author)

@@ -7,35 +7,55 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import StreamingResponse
 
-from causal_etl.cli.output import csv_lines
+from causal_etl.analysis.export import csv_lines
 from causal_etl.explorer import charts, companies
 from causal_etl.explorer.context import StreamingWarehouse, Warehouse, Words
-from causal_etl.explorer.counts import tally
-from causal_etl.explorer.filters import LAST_PAGE, PAGE_SIZE, Filters
-from causal_etl.explorer.matching import Matches, page_of
+from causal_etl.explorer.filters import PAGE_SIZE, Filters
+from causal_etl.explorer.matching import MOST_LISTED, Matches
 from causal_etl.explorer.rendering import SAFETY_HEADERS, render
 
 router = APIRouter()
 
 Asked = Annotated[Filters, Query()]
 
-_MOST_LISTED = PAGE_SIZE * LAST_PAGE
-
 
 @router.get("/")
+@router.get("/statements")
 def search(request: Request, warehouse: Warehouse, filters: Asked) -> Response:
-    matches, skip = Matches(warehouse, filters), (filters.page - 1) * PAGE_SIZE
-    ids = matches.some(_MOST_LISTED + 1)
-    total, more = min(len(ids), _MOST_LISTED), len(ids) > _MOST_LISTED
-    rows = page_of(warehouse, matches.newest(skip + PAGE_SIZE) if more else ids, skip=skip, size=PAGE_SIZE)
-    return render(request, "search.html", filters=filters, rows=rows, skip=skip, total=total, more=more)
+    matches = Matches(warehouse, filters)
+    total = matches.total()
+    undated = matches.but(since=None, until=None, undated=True) if filters.since or filters.until else None
+    return render(
+        request,
+        "search.html",
+        filters=filters,
+        companies=matches.companies,
+        total=total,
+        rows=matches.page(total),
+        skip=(filters.page - 1) * PAGE_SIZE,
+        listed=min(total.statements, MOST_LISTED),
+        undated=undated and charts.Count(undated.total().stories, undated.filters),
+    )
+
+
+@router.get("/quotes")
+def quotes(request: Request, warehouse: Warehouse, filters: Asked) -> Response:
+    """The first page of a search, for the drawer."""
+    matches = Matches(warehouse, filters)
+    total = matches.total()
+    return render(request, "quotes.html", filters=filters, total=total, rows=matches.page(total))
 
 
 @router.get("/charts")
 def chart(request: Request, warehouse: Warehouse, filters: Asked) -> Response:
-    counts = tally(warehouse, filters)
-    timeline, heat = charts.timeline(counts, filters), charts.heat_map(counts)
-    return render(request, "charts.html", filters=filters, tally=counts, timeline=timeline, heat=heat)
+    # Every driver and metric, so that the heat map stays whole while one cell is chosen.
+    asked = filters.but(driver=None, metric=None, modality=filters.modality or "actual", kind=filters.kind or "stated")
+    counted = Matches(warehouse, asked).countable()
+    heat = charts.heat_map(counted)
+    drivers = [driver for driver in heat.drivers if not filters.driver or driver in filters.driver.split(",")]
+    chosen = counted.but(driver=filters.driver, metric=filters.metric)
+    timeline = charts.timeline(chosen, charts.driver_series(drivers)) if drivers else None
+    return render(request, "charts.html", filters=filters, counted=counted.filters, timeline=timeline, heat=heat)
 
 
 @router.get("/companies")
@@ -46,7 +66,7 @@ def suggest(request: Request, warehouse: Warehouse, start: Words) -> Response:
 @router.get("/export.csv")
 def export(warehouse: StreamingWarehouse, filters: Asked) -> Response:
     columns, rows = Matches(warehouse, filters).everything()
-    lines = csv_lines((tuple(row) for row in rows), columns)
+    lines = csv_lines((tuple(row) for row in rows), columns, for_spreadsheet=True)
 
     def chunks() -> Iterator[str]:
         yield "\ufeff"  # without it, Excel does not take the file for UTF-8

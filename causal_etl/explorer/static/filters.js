@@ -1,39 +1,35 @@
-// Searches as the form changes, and keeps the filters in the address bar.
+// Searches as the form changes, keeps the filters in the address bar, and exports what they find.
 
-import { ask, redraw, root, toast } from "./page.js";
+import { moveTo } from "./navigation.js";
+import { element, redraw, refuse, toast } from "./page.js";
+import { queryOf, root } from "./server.js";
 
-export function watchFilters(form) {
-  function search() {
-    if (!form.checkValidity()) return; // a date that is half typed
-    const query = new URLSearchParams([...new FormData(form)].filter(([, value]) => value.trim()));
-    const url = new URL(`${root}/?${query}`, location);
-    if (url.search === location.search) return;
-    history.pushState(null, "", url);
-    follow();
+export const filters = document.querySelector("#filters");
+
+// Returns whether the page now shows what the form asks for.
+async function search() {
+  toast();
+  const unfinished = [...filters.querySelectorAll("[type=date]:invalid")].map((date) => date.labels[0].innerText.trim());
+  if (unfinished.length) {
+    refuse(`Finish the date in ${unfinished.join(" and ")}, or clear it.`);
+    return false;
   }
+  moveTo(new URL(`${root}/statements?${queryOf(filters)}`, location));
+  return redraw();
+}
 
-  function follow() {
-    // Airflow copies its frame's address into the address bar whenever the frame loads.
-    window.frameElement?.dispatchEvent(new Event("load"));
-    toast();
-    return redraw();
-  }
+// Searches first, so that the file holds what is on the screen, and a failure is shown and not downloaded.
+export async function exportMatches() {
+  if (await search()) element("a", { href: `${root}/export.csv?${queryOf(filters)}`, download: "" }).click();
+}
 
-  form.addEventListener("change", search);
-  form.addEventListener("submit", (event) => {
+if (filters) {
+  filters.querySelector("details").open ||= matchMedia("(min-width: 801px)").matches;
+  filters.addEventListener("submit", (event) => {
     event.preventDefault();
     search();
   });
-  window.addEventListener("popstate", () => {
-    const query = new URLSearchParams(location.search);
-    for (const field of form.querySelectorAll("[name]")) field.value = query.get(field.name) ?? "";
-    follow();
-  });
-
-  const company = form.elements.company;
-  company.addEventListener("input", async () => {
-    const start = company.value;
-    const options = await ask(`${root}/companies?${new URLSearchParams({ start })}`);
-    if (company.value === start) company.list.innerHTML = options;
-  });
+  filters.addEventListener("change", ({ target }) => target.checkValidity() && search());
+  // A date that is half typed has no value, and so no change.
+  filters.addEventListener("focusout", ({ target }) => target.checkValidity?.() === false && search());
 }

@@ -1,8 +1,11 @@
-"""Chromium, signed in as the analyst to the shared `causal-etl up --demo`."""
+"""Chromium on the explorer alone, or signed in as the analyst to the shared `causal-etl up --demo`."""
 
 import shutil
+import socket
+import threading
 
 import pytest
+import uvicorn
 from playwright.sync_api import Error, expect, sync_playwright
 
 from causal_etl.enrich import refresh
@@ -25,6 +28,27 @@ def chromium():
         expect.set_options(timeout=PATIENCE_MS)
         yield browser
         browser.close()
+
+
+@pytest.fixture
+def browse(chromium, app):
+    """Opens a path of the explorer served alone. No script may fail, or break the page's security policy."""
+    faults = []
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        server = uvicorn.Server(uvicorn.Config(app, log_level="error"))
+        serving = threading.Thread(target=server.run, args=([listener],))
+        serving.start()
+        try:
+            with chromium.new_context(base_url=f"http://127.0.0.1:{listener.getsockname()[1]}") as context:
+                context.set_default_timeout(PATIENCE_MS)
+                page = context.new_page()
+                page.on("pageerror", faults.append)
+                page.on("console", lambda message: "Security Policy" in message.text and faults.append(message.text))
+                yield lambda path: page.goto(path) and page
+        finally:
+            server.should_exit = True
+            serving.join()
+    assert faults == []
 
 
 @pytest.fixture(scope="module")

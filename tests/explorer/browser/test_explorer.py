@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import defaultdict
 
 import httpx
 from playwright.sync_api import expect
@@ -29,7 +30,7 @@ def test_every_route_turns_anonymous_requests_away(airflow_up):
     assert len(routes) > 10
     with httpx.Client(base_url=f"{airflow_up.url}/causal", trust_env=False, timeout=120) as anonymous:
         for route in routes:
-            path = route.path.format(document_id=1, name="main.js")
+            path = route.path_format.format_map(defaultdict(lambda: 1))
             for method in route.methods:
                 assert anonymous.request(method, path, headers={"Accept": "text/html"}).status_code == 401, path
 
@@ -39,17 +40,19 @@ def test_searching_inside_airflow_keeps_the_address_bar_and_theme_in_step(airflo
     page = open_page("/plugin/explorer", color_scheme="dark")
     frame = page.frame_locator("iframe")
     expect(page.get_by_role("link", name="Explorer")).to_be_visible()
-    expect(frame.locator("#timeline .block").first).to_be_visible()
+    frame.get_by_role("link", name="Statements").click()
+    expect(page).to_have_title("Statements · What caused what")
+    expect(frame.locator("#timeline svg")).to_be_visible()
     expect(frame.locator("html")).to_have_css("color-scheme", "dark")
 
     frame.get_by_role("searchbox").fill("zarnix")
     page.keyboard.press("Enter")
-    expect(frame.locator("#count")).to_have_text("3 statements")
-    expect(page).to_have_url(re.compile(r"/plugin/explorer/causal/\?q=zarnix$"))
+    expect(frame.locator("#count")).to_have_text("1 story · 3 statements")
+    expect(page).to_have_url(re.compile(r"/plugin/explorer/causal/statements\?q=zarnix$"))
     frame.locator("[name=direction]").select_option("up")
-    expect(frame.locator("#count")).to_have_text("0 statements")
+    expect(frame.locator("#count")).to_have_text("0 stories · 0 statements")
     page.evaluate("history.back()")
-    expect(frame.locator("#count")).to_have_text("3 statements")
+    expect(frame.locator("#count")).to_have_text("1 story · 3 statements")
 
     frame.get_by_role("link", name="competition on tax").click()
     expect(page).to_have_url(re.compile("driver=competition&metric=tax"))
@@ -58,7 +61,7 @@ def test_searching_inside_airflow_keeps_the_address_bar_and_theme_in_step(airflo
     expect(frame.locator("blockquote .cause")).to_have_text(["weak demand", "Tuesday", "freight costs rose"])
 
     with page.expect_download() as download:
-        frame.get_by_role("link", name="Export CSV").click()
+        frame.get_by_role("button", name="Export CSV").click()
     with download.value.path().open(encoding="utf-8-sig", newline="") as file:
         assert [row["cause"] for row in csv.DictReader(file)] == ["weak demand", "Tuesday", "freight costs rose"]
 
@@ -67,6 +70,10 @@ def test_searching_inside_airflow_keeps_the_address_bar_and_theme_in_step(airflo
     with page.context.expect_page() as original:
         frame.get_by_role("link", name="Open the original").click()
     expect(original.value).to_have_url(re.compile("/api/v2/version$"))
+    page.reload()
+    expect(frame.locator("#here")).to_be_visible()
+    page.evaluate("history.back()")
+    expect(frame.locator("#count")).to_have_text("1 story · 3 statements")
 
 
 def test_markup_shows_as_text_and_formulas_export_as_text(open_page, demo):
@@ -80,7 +87,7 @@ def test_markup_shows_as_text_and_formulas_export_as_text(open_page, demo):
 
     check("blockquote .cause")
     with page.expect_download() as download:
-        page.get_by_role("link", name="Export CSV").click()
+        page.get_by_role("button", name="Export CSV").click()
     with download.value.path().open(encoding="utf-8-sig", newline="") as file:
         assert [row["cause"] for row in csv.DictReader(file)] == [f"'=2+3 {markup}"]
     page.get_by_role("button", name="Right").click()

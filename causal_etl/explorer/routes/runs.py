@@ -1,0 +1,62 @@
+"""The pipeline's runs: each attempt with its counts, and the files behind those counts."""
+
+from fastapi import APIRouter, Depends, HTTPException, Request, Response
+from sqlalchemy import text
+
+from causal_etl.explorer.context import Id, Page, Warehouse
+from causal_etl.explorer.rendering import render
+from causal_etl.warehouse.abandoned import close_abandoned
+
+_PAGE_SIZE = 50
+
+_RUNS = text("""
+    SELECT r.*, is_latest, date_trunc('second', finished_at - r.started_at) AS took, ARRAY(
+        SELECT source || ': ' || message FROM causal.intakes i
+        WHERE is_latest AND i.run_id = r.run_id AND i.state = 'success' AND message IS NOT NULL ORDER BY source
+    ) AS notes
+    FROM (
+        SELECT *, true AS is_latest FROM causal.runs
+        UNION ALL
+        SELECT (earlier).*, false FROM causal.run_attempts, jsonb_populate_record(NULL::causal.runs, run) AS earlier
+    ) r
+    WHERE r.run_id = coalesce(:run_id, r.run_id) AND (:before IS NULL OR r.run_id < :before)
+    ORDER BY r.started_at DESC, r.run_id DESC LIMIT :limit OFFSET :skip
+""")
+_INTAKES = text("SELECT * FROM causal.intakes WHERE run_id = :run_id ORDER BY source")
+_FILES = text("SELECT * FROM causal.files WHERE run_id = :run_id ORDER BY file_id DESC LIMIT :limit OFFSET :skip")
+
+
+def _close_abandoned(request: Request, warehouse: Warehouse) -> None:
+    close_abandoned(warehouse, request.app.state.airflow_state)
+
+
+UP_TO_DATE = Depends(_close_abandoned)
+router = APIRouter(prefix="/runs", dependencies=[UP_TO_DATE])
+
+
+@router.get("")
+def runs(request: Request, warehouse: Warehouse, page: Page = 1, before: Id | None = None) -> Response:
+    rows = warehouse.execute(_RUNS, {"run_id": None, "before": before, **_paging(page)}).all()
+    return render(request, "runs.html", rows=rows[:_PAGE_SIZE], page=page, more=len(rows) > _PAGE_SIZE)
+
+
+@router.get("/{run_id}")
+def run(request: Request, warehouse: Warehouse, run_id: Id, page: Page = 1) -> Response:
+    chosen = {"run_id": run_id, "before": None}
+    if not (attempts := warehouse.execute(_RUNS, chosen | _paging(1)).all()):
+        raise HTTPException(404, f"There is no run {run_id}.")
+    files = warehouse.execute(_FILES, chosen | _paging(page)).all()
+    return render(
+        request,
+        "run.html",
+        run=next(attempt for attempt in attempts if attempt.is_latest),
+        attempts=attempts,
+        intakes=warehouse.execute(_INTAKES, chosen).all(),
+        files=files[:_PAGE_SIZE],
+        page=page,
+        more=len(files) > _PAGE_SIZE,
+    )
+
+
+def _paging(page: int) -> dict[str, int]:
+    return {"skip": (page - 1) * _PAGE_SIZE, "limit": _PAGE_SIZE + 1}
