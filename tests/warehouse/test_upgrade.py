@@ -147,5 +147,5 @@ def test_views_from_a_newer_release_are_not_put_back(engine):
 
 def test_verdicts_that_one_action_wrote_are_withdrawn_together_after_the_upgrade(upgraded):
     actions = "SELECT array_agg(verdict ORDER BY feedback_id) FROM causal.feedback GROUP BY action_id"
-    expected = [["added"], ["fixed"], ["right", "reviewed"], ["right"], ["wrong"]]
+    expected = [["added"], ["fixed"], ["right", "right", "reviewed"], ["right"], ["wrong"]]
     assert rows(upgraded.engine, actions) == [str((verdicts,)) for verdicts in expected]
