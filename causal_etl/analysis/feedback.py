@@ -20,7 +20,7 @@ from causal_etl.warehouse.database import lock_writes
 from causal_models.inference.segmenting import sentences
 from causal_models.spans import Span, pair_overlap
 
-_MOST_SENTENCES = {"stated": 1, "quantified": 3}
+_MOST_SENTENCES = {"stated": 2, "quantified": 3}
 
 _STANDING = text("""
     SELECT s.* FROM causal.statements s JOIN causal.shown_extraction(:id, 'infinity', 'seen') USING (extraction_id)
@@ -80,7 +80,7 @@ def mark_reviewed(connection: Connection, document_id: int, offset: int, *, auth
     if sentence is None:
         raise UserError(f"No sentence of the document holds offset {offset}.")
     for statement in page.statements():
-        if statement.kind == "stated" and not statement.verdict and _quote(statement) == sentence:
+        if statement.kind == "stated" and not statement.verdict and sentence.contains(_effect(statement)):
             page.confirm(statement)
     return page.record("reviewed", sentence)
 
@@ -126,7 +126,7 @@ class _Page:
         held = [sentence for sentence in sentences(self.text) if sentence.touches(label.extent)]
         quote = held[0].joined(held[-1])
         if len(held) > (most := _MOST_SENTENCES[label.kind]) or not quote.contains(label.extent):
-            raise UserError(f"A {label.kind} relation must lie within {most} sentence{'s' * (most > 1)}.")
+            raise UserError(f"A {label.kind} relation must lie within {most} sentences.")
         return quote
 
     def confirm(self, statement: Row[Any]) -> int:
@@ -166,6 +166,10 @@ class _Page:
         feedback_id: int = self._connection.execute(_INSERT, row).scalar_one()
         refresh.feedback_changed(self._connection, self._id, sentence)
         return feedback_id
+
+
+def _effect(statement: Row[Any]) -> Span:
+    return Span(statement.effect_start, statement.effect_end)
 
 
 def _quote(statement: Row[Any]) -> Span:

@@ -117,11 +117,21 @@ def test_only_fully_reviewed_sentences_are_offered_for_training(warehouse, docum
     assert warehouse.causes() == ["dearer steel", "heavy spring rain"]
 
 
+def test_a_cause_may_lie_in_the_sentence_before_but_is_not_trained_on(warehouse, give):
+    give(feedback.add, replace(STEEL, cause=RAIN[0]))
+    give(feedback.mark_reviewed, STEEL.effect.start)
+    assert warehouse.run("SELECT cause, effect FROM causal.cause_effects WHERE verdict = 'added'") == [
+        ("heavy spring rain", "Costs rose")
+    ]
+    [example] = warehouse.call(lambda connection: list(feedback.reviewed_sentences(connection)))
+    assert (example["text"], example["relations"]) == ("Costs rose on dearer steel.", [])
+
+
 def test_bad_feedback_is_refused_with_its_reason(warehouse, give):
     for change, reason in [
         ({"cause": Span(60, 999)}, "cause must be some words"),
         ({"cause": STEEL.effect}, "must not overlap"),
-        ({"cause": RAIN[0]}, "within 1 sentence"),
+        ({"cause": span("Results")}, "within 2 sentences"),
         ({"metric": "joy"}, "metric must be one of"),
         ({"drivers": ()}, "drivers must be"),
     ]:
