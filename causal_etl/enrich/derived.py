@@ -6,19 +6,20 @@ from decimal import Decimal
 from typing import Any
 
 from causal_etl.documents import Document
-from causal_etl.enrich.asides import find_asides
+from causal_etl.enrich.amounts import Amount
+from causal_etl.enrich.asides import Asides
+from causal_etl.enrich.clauses import effect_words, own_clause
 from causal_etl.enrich.entities.companies import CompanyList
 from causal_etl.enrich.entities.entity import Entity
 from causal_etl.enrich.entities.linker import Linker
 from causal_etl.enrich.events import read_event
-from causal_etl.enrich.figures import Amount, read_figures
-from causal_etl.enrich.horizon import read_horizon
+from causal_etl.enrich.figures import read_figures
+from causal_etl.enrich.horizon import Horizons
 from causal_etl.enrich.labels import Label
 from causal_etl.enrich.polarity import read_polarity
-from causal_etl.enrich.references import antecedent
+from causal_etl.enrich.references import References
 from causal_etl.enrich.topics import TopicList
-from causal_etl.enrich.wording.phrases import plain_words
-from causal_models.inference.segmenting import sentences
+from causal_etl.enrich.topics.reading import Topics
 from causal_models.spans import Span
 
 
@@ -70,9 +71,7 @@ class _Article:
     """What a document's relations share."""
 
     def __init__(self, document: Document, companies: CompanyList | None, topics: TopicList) -> None:
-        self._document, self._topics = document, topics
-        self._asides = find_asides(document.text)
-        self._sentences = sentences(document.text)
+        self._text = document.text
         self._linker = Linker(
             document.text,
             published_at=document.published_at,
@@ -80,19 +79,22 @@ class _Article:
             filing=document.filing,
             companies=companies,
         )
+        self._asides = Asides(document.text, is_filing=document.filing is not None)
+        self._references = References(document.text, self._names_entity, self._asides.hold)
+        self._topics = Topics(document.text, topics, self._names_entity)
+        self._horizons = Horizons(document)
 
     def derive(self, label: Label, quote: Span) -> Derived:
-        text = self._document.text
-        effect = label.effect.of(text)
-        previous = next((one for one in reversed(self._sentences) if one.end <= quote.start), None)
-        cause_source, effect_source = (antecedent(text, span, previous) for span in label.spans)
+        text = self._text
+        cause_source, effect_source = map(self._references.antecedent, label.spans, reversed(label.spans))
         links = self._linker.link(
             *label.spans, label.metric, cause_refers_to=cause_source, effect_refers_to=effect_source
         )
         company = links.subject if links.subject and links.subject.type == "company" else None
-        figures = read_figures(effect)
-        event = read_event(effect, label.metric)
-        found = self._topics.find(plain_words((cause_source or label.cause).of(text)))
+        clause = own_clause(effect_source.of(text) if effect_source else effect_words(text, label, quote))
+        figures = read_figures(clause, label.metric)
+        event = read_event(clause, label.metric)
+        topics = [topic for span in (cause_source, label.cause) if span for topic in self._topics.of(span)]
         return Derived(
             ticker=company.ticker if company else None,
             company=company.name if company else None,
@@ -104,15 +106,18 @@ class _Article:
             subject=links.subject.id if links.subject else None,
             cause_entities=tuple(entity.id for entity in links.cause_entities),
             effect_entities=tuple(entity.id for entity in links.effect_entities),
-            topics=tuple(dict.fromkeys(one.name for one in found)),
+            topics=tuple(dict.fromkeys(topics)),
             cause_refers_to=cause_source and cause_source.of(text),
             effect_refers_to=effect_source and effect_source.of(text),
-            horizon=read_horizon(effect),
-            polarity=read_polarity(label, effect, label.signal.of(text) if label.signal else "", event),
+            horizon=self._horizons.read(label, quote, clause, figures),
+            polarity=read_polarity(label, clause, label.signal.of(text) if label.signal else "", event),
             event=event,
             entities=(*links.cause_entities, *links.effect_entities),
-            aside=any(aside.touches(span) for aside in self._asides for span in label.spans),
+            aside=any(map(self._asides.hold, label.spans)),
         )
+
+    def _names_entity(self, span: Span) -> bool:
+        return bool(self._linker.entities(span))
 
 
 def _amount(name: str, amount: Amount | None) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """What kind of action an effect is."""
 
-from causal_etl.enrich.wording import word_lists
+from causal_etl.enrich.wording.lists import word_lists
 from causal_etl.enrich.wording.phrases import named_phrases
 
 EVENTS: tuple[str, ...] = tuple(word_lists("events")["events"])

@@ -1,80 +1,49 @@
 """The numbers in an effect: "fell 8% to $4.2 billion" is a change of 8 percent and a level of 4.2 billion USD."""
 
 import re
+from collections.abc import Iterator
 from decimal import Decimal
 from itertools import pairwise
 from typing import NamedTuple
 
-_SIGNS = {
-    "$": "USD", "us$": "USD", "c$": "CAD", "a$": "AUD", "hk$": "HKD", "s$": "SGD", "nz$": "NZD", "r$": "BRL",
-    "€": "EUR", "£": "GBP", "¥": "JPY", "₹": "INR", "rs": "INR", "rs.": "INR", "rmb": "CNY",
-    **{code.lower(): code for code in ("USD", "EUR", "GBP", "JPY", "CHF", "CNY", "CAD", "AUD", "HKD", "INR", "SEK")},
-}  # fmt: skip
-_UNITS = {
-    "%": "percent", "percent": "percent", "per cent": "percent", "pct": "percent", "pc": "percent",
-    "basis point": "basis_points", "bp": "basis_points", "percentage point": "percentage_points",
-    "ppt": "percentage_points", "point": "points", "dollar": "USD", "cent": "USD", "euro": "EUR", "euro cent": "EUR",
-    "pence": "GBP", "p": "GBP", "yen": "JPY", "yuan": "CNY", "rupee": "INR", "swiss franc": "CHF", "usd": "USD",
-    "eur": "EUR",
-}  # fmt: skip
-_HUNDREDTHS = {"cent", "euro cent", "pence", "p"}
-_POWERS = {
-    "thousand": 3, "k": 3, "lakh": 5, "million": 6, "mln": 6, "mn": 6, "mm": 6, "m": 6, "crore": 7, "billion": 9,
-    "bln": 9, "bn": 9, "b": 9, "trillion": 12, "trn": 12, "tn": 12,
-}  # fmt: skip
-_SPELLED = {
-    "one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "nine": 9, "ten": 10,
-}  # fmt: skip
+from causal_etl.enrich.amounts import Amount, WrittenAmount, find_amounts
+from causal_etl.enrich.wording.lists import word_lists, word_set
+from causal_etl.enrich.wording.tagging import MOVES, is_function_word
 
-
-def _any_of(words: dict[str, str] | dict[str, int]) -> str:
-    return "|".join(re.escape(word).replace(r"\ ", "[ -]") for word in sorted(words, key=len, reverse=True))
-
-
-_AMOUNT = re.compile(
-    rf"""(?<![\w.,/$])(?:(?P<sign>{_any_of(_SIGNS)})\ ?)?
-    (?P<number>\d{{1,3}}(?:,\d{{2,3}})*,\d{{3}}(?:\.\d+)?|\d{{1,15}}(?:\.\d+)?|\.\d+|{_any_of(_SPELLED)})(?![.,/]?\d)
-    (?:[ -]?(?P<power>{_any_of(_POWERS)})\b)?
-    (?:[ -]?(?P<unit>{_any_of(_UNITS)})s?)?(?!\w)""",
-    re.VERBOSE,
+_LISTS = word_lists("figures")
+_MOVE_NOUNS = frozenset(noun + ending for noun in _LISTS["move_nouns"].split() for ending in ("", "s"))
+_RELATIVE_NOUNS = _MOVE_NOUNS | {
+    noun + end for noun in _LISTS["relative_move_nouns"].split() for end in ("", "s", "es")
+}
+_DIRECTIONS, _COMPARATIVES, _PHRASAL_VERBS = (
+    word_set(_LISTS[name]) for name in ("directions", "comparatives", "phrasal_verbs")
 )
-_HEDGES = re.compile(
-    r"\b(?:about|approximately|around|roughly|nearly|almost|some|just|only|over|another|a further|an additional|"
-    r"(?:more|less) than|as (?:much|low|high) as|at least|up to(?<=by up to)|an?|record)\s+|[(~+]"
+_LEVELS, _BASELINES, _EXPECTATIONS = (word_set(_LISTS[name]) for name in ("levels", "baselines", "expectations"))
+_SUMS, _HEDGES, _RATIOS, _WEIGHED, _PACES = (
+    word_set(_LISTS[name]) for name in ("sums", "hedges", "ratios", "weighed", "paces")
 )
-_MOVED = (
-    r"(?:(?:in|de)creas|declin|ris|reduc|improv|surg|plung|tumbl|advanc|eas|slid|div|rais|los)(?:e[sd]?|ing|en)|"
-    r"(?:gain|jump|climb|soar|slump|fall|grow|expand|contract|narrow|widen|boost|lift|lower|add|rebound|retreat|"
-    r"weaken|strengthen|plummet|drop|slip|dip|cut|shed|sink|shrink|leap|spike|tank|crash|skid)(?:s|d|\w?ed|\w?ing|en)?|"
-    r"rose|fell|grew|slid|sank|shrank|lost|leapt|rall(?:y|ied|ies)|up|down|off|higher|lower"
-)
-_MOVE = (
-    r"(?:increase|decrease|decline|rise|fall|drop|growth|reduction|improvement|jump|surge|slump|plunge|slide|cut|hike|"
-    r"expansion|contraction|rally|impact|headwind|tailwind|change)s?"
-)
-_BASELINE = re.compile(
-    r"\b(?:from|versus|vs\.?|against|than|between|compared (?:to|with)|(?:estimate|consensus)s? of) $"
-)
-_CHANGE_BEFORE = re.compile(rf"\b(?:by|{_MOVED}|{_MOVE} (?:in [\w ]{{1,40}} )?(?:of|was)) -?$")
-_CHANGE_AFTER = re.compile(rf" (?:[\w-]+-[\w-]+ |annual |sequential )?(?:{_MOVE}|higher|lower|more|less|gain)\b")
-_LEVEL_BEFORE = re.compile(r"\b(?:to|at|of|was|were|is|are|be|reach\w*|hits?|total\w+|above|below|past|near) -?$")
-_STERLING = re.compile(r" pounds (?:sterling|\(?\$)")  # "pounds" alone may be a weight
-_RESTATED = re.compile(r",? ?(?:or )?")
-_RANGE = re.compile(r"[-–]| ?[-–] | to | and ")
-_NOT_A_QUANTITY = re.compile(r"(?:19|20)\d\d|[a-z]+")
-_AFTER_BARE_NUMBER = re.compile(
-    r"$|[,;]|[-–]\d| (?:to|from|in|on|or|and|per|units|vehicles|jobs|tonnes|tons|barrels|stores|employees)\b"
-)
-_HAS_MOVED = re.compile(rf"\b(?:{_MOVED})\b")
-_WILL_MOVE = re.compile(r"\b(?:of|(?:grow|rise|fall|increase|decrease|decline|drop|be up|be down)(?: by)?) $")
+_RELATIVE_UNITS = ("percent", "basis_points", "percentage_points", "points")
+_PRICES = ("share_price", "market_price")
 
-
-class Amount(NamedTuple):
-    """`value` as written, without a sign; `value * scale` is the amount in `unit`."""
-
-    value: Decimal
-    unit: str | None
-    scale: Decimal
+_HAS_NUMBER = re.compile(r"\d|cent|point|illion|[¼½¾]")
+_WORD = re.compile(r"[\w'’]+(?:[-.]\w+)*|[,(%]")
+_LONG_HEDGE = re.compile(
+    r"\b(?:(?:more|less) than|as (?:much|low|high|many|little|far) as|at (?:least|most)|close to|"
+    r"(?:(?<=by )|(?<=fall )|(?<=fell )|(?<=drop )|(?<=cut )|(?<=lose )|(?<=grow )|(?<=decline )|(?<=of ))up to|"
+    r"(?:[\w-]+-than-[\w-]+)|(?:year|month|quarter)[ -](?:on|over)[ -](?:year|month|quarter)|average of)\s"
+)
+_RANGE = re.compile(r" ?[-–] ?| to | and | or ")
+_RESTATED = re.compile(r"(?: (?:a|per) \w+)?,? ?\(?(?:or )?(?:(?:about|nearly|almost|approximately|roughly|by) )*")
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_COUNTED = re.compile(
+    r"$|[,;.]|[-–]\d| (?:to|from|in|on|or|and|per|last|this|(?:[\w.-]+ ){0,2}"
+    r"(?:units|vehicles|cars|jobs|positions|workers|staff|tonnes|tons|barrels|bpd|stores|employees|subscribers))\b"
+)
+_OF_OWN_VALUE = re.compile(r" of (?:its|their|his|her|the company's) (?:[\w-]+ ){0,2}(?:value|work ?force|staff|jobs)")
+_POUNDS = re.compile(r" pounds?\b")
+_PART = re.compile(
+    rf"(?<=\bby )(?:\w+ ){{0,4}}?(?:(?:a|one)[ -]|(?=half))({'|'.join(_LISTS['parts'])})(?![ -](?:of|a|point|percent|[mb]il))(?=$|[,.]| (?:to|in|from|this|last|since|over))"
+)
 
 
 class Figures(NamedTuple):
@@ -83,63 +52,164 @@ class Figures(NamedTuple):
     level: Amount | None = None
 
 
-def read_figures(effect: str) -> Figures:
-    """The first change and the first level. Ranges and the figures compared against give nothing."""
-    text = _HEDGES.sub("", effect.lower())
-    matches = [match for match in _AMOUNT.finditer(text) if _is_quantity(match)]
+def read_figures(clause: str, metric: str | None = None) -> Figures:
+    """The first change and the first level in what `own_clause` gives. Ranges and baselines give nothing."""
+    clause = _PART.sub(lambda part: f"{_LISTS['parts'][part[1]]}%", clause)
+    if not _HAS_NUMBER.search(clause):
+        return Figures()
+    written = [one for one in find_amounts(clause) if _is_quantity(one, clause)]
+    in_ranges = {end for pair in pairwise(written) if _is_range(*pair, clause) for end in pair}
     changes: list[Amount] = []
-    levels: list[Amount] = []
-    last_change_end = None
-    for match in _outside_ranges(matches):
-        amount, before = _amount(match), text[: match.start()]
-        restates = last_change_end is not None and _RESTATED.fullmatch(text, last_change_end, match.start())
-        if _BASELINE.search(before):
+    level, change_end = None, None
+    for one in written:
+        place = _Place(clause, one, metric)
+        if change_end is not None and _RESTATED.fullmatch(clause, change_end, one.start):
+            changes.append(place.amount)
+        elif place.is_baseline():
             continue
-        if restates or _CHANGE_BEFORE.search(before) or _CHANGE_AFTER.match(text, match.end()):
-            changes.append(amount)
-            last_change_end = match.end()
-        elif _LEVEL_BEFORE.search(before):
-            levels.append(amount)
-        elif amount.unit == "percent" and _HAS_MOVED.search(before) and not text.startswith(" of ", match.end()):
-            changes.append(amount)
+        elif place.is_change():
+            if change_end is not None:
+                break  # a second change is another thing's, and so is any level after it
+            change_end = one.end
+            changes.extend([] if one in in_ranges else [place.amount])
+        elif level is None and one not in in_ranges and place.is_level():
+            level = place.amount
     percent = next((change.value for change in changes if change.unit == "percent"), None)
-    return Figures(changes[0] if changes else None, percent, levels[0] if levels else None)
+    return Figures(changes[0] if changes else None, percent, level)
 
 
-def _is_quantity(match: re.Match[str]) -> bool:
-    """With no unit, "Boeing cut 737 output" and "to 28 September" hold no quantity, but "to 1,747.15" does."""
-    if match["sign"] or match["unit"]:
-        return True
-    if match["power"]:
-        return len(match["power"]) > 1  # 3M is a company
-    if _NOT_A_QUANTITY.fullmatch(match["number"]):
+class _Place:
+    """An amount among the words of its clause."""
+
+    def __init__(self, clause: str, written: WrittenAmount, metric: str | None) -> None:
+        self._clause, self._written, self._metric = clause, written, metric
+        self._before = list(_without_hedges(clause[: written.start]))
+        self._after = [*_WORD.findall(clause, written.end, written.end + 80), "", "", ""]
+        self._second_last, self._last = ["", "", *self._before][-2:]
+        self._is_relative = written.amount.unit in _RELATIVE_UNITS
+        self._is_large = written.amount.scale > 1 or "," in clause[written.start : written.end]
+        self._nouns = _RELATIVE_NOUNS if self._is_relative else _MOVE_NOUNS
+
+    @property
+    def amount(self) -> Amount:
+        amount = self._written.amount
+        is_pounds = not amount.unit and _POUNDS.match(self._clause, self._written.end)
+        is_sterling = is_pounds and self._metric != "volume" and _WEIGHED.isdisjoint(self._before + self._after)
+        return amount._replace(unit="GBP") if is_sterling else amount
+
+    def is_baseline(self) -> bool:
+        """What the effect is compared with: "from 4%", "against a rise of 2%", "estimates of $3"."""
+        if self._last == "of" and (self._second_last in _EXPECTATIONS or self._second_last == "ahead"):
+            return True
+        earlier = self._before[:-2] if self._last == "of" else self._before
+        return not _BASELINES.isdisjoint(earlier[-1:]) or earlier[-2:-1] == ["compared"]
+
+    def is_change(self) -> bool:
+        if self._after[0] == "of" and self._written.amount.unit == "percent":
+            return self._last in MOVES and bool(_OF_OWN_VALUE.match(self._clause, self._written.end))
+        if self._after[0] in ("above", "below", "short", "stake"):
+            return False
+        if self._written.amount.unit in ("percentage_points", "basis_points") and not self.is_level():
+            return True
+        return self._follows_move() or self._precedes_move() or self._follows_object()
+
+    def is_level(self) -> bool:
+        return (self._last in _LEVELS and (self._second_last, self._last) != ("up", "to")) or self._moved_up_to()
+
+    def _moved_up_to(self) -> bool:
+        return self._before[-2:] == ["up", "to"] and self._written.amount.unit != "percent" and self._metric in _PRICES
+
+    def _follows_move(self) -> bool:
+        last = self._last
+        if last in _DIRECTIONS and last not in MOVES:
+            return self._second_last not in _PHRASAL_VERBS
+        if last in _SUMS and not self._is_relative and self._written.amount.unit:
+            return (self._metric in _PRICES and not last.startswith("rais")) or self._after[0] in ("to", ",")
+        if last in ("of", "was", "were", "is", "be"):
+            return self._sizes_noun()
+        if last == "at":
+            return self._second_last in _PACES and self._is_relative
+        if last == "by":
+            return bool(self._written.amount.unit) or self._is_large or not MOVES.isdisjoint(self._before)
+        if not self._is_relative and self._clause.endswith((" a ", " an "), 0, self._written.start):
+            return False  # "cut a $5 billion debt"
+        return last in MOVES or (self._written.signed and self._is_relative and last not in _LEVELS)
+
+    def _sizes_noun(self) -> bool:
+        """As in "a rise of 5%" and "the rise in sales was 5%"."""
+        recent = self._before[-8:-1]
+        if self._second_last in self._nouns:
+            return "to" not in recent[-3:]
+        return "to" not in recent and any(noun in self._nouns and link == "in" for noun, link in pairwise(recent))
+
+    def _precedes_move(self) -> bool:
+        """As in "a 5% rise", "a 5% sales decline" and "5% higher"."""
+        if self._last in ("on", "for", "with") and not MOVES.isdisjoint(self._before):
+            return False
+        if self._after[0] == "off":  # "wiped 5% off its value", but not "5% off its peak"
+            return {"high", "highs", "peak", "record", "low", "lows"}.isdisjoint(self._after[:5])
+        if self._after[0] in _COMPARATIVES:
+            compares_times = re.search(r"than .{0,25}(?:year|quarter|month|week|20\d\d)", self._clause)
+            is_sum = self._after[0] in ("more", "less") and not self._is_relative
+            return not is_sum and ("than" not in self._after[1:4] or bool(compares_times))
+        for place, word in enumerate(self._after[: 4 if self._is_relative else 2]):
+            if word in self._nouns:
+                return self._after[place + 1] not in ("target", "goal") and (
+                    self._last != "to" or self._second_last not in MOVES
+                )
+            if not _is_modifier(word) or not (self._is_relative or "-" in word or word in _HEDGES):
+                break
         return False
-    return bool(_AFTER_BARE_NUMBER.match(match.string, match.end()))
+
+    def _follows_object(self) -> bool:
+        """As in "raised prices 5%", where no preposition leads to the amount."""
+        if not self._is_relative or not _is_modifier(self._last) or self._last in _LEVELS:
+            return False
+        for word in reversed(self._before[-6:]):
+            if word in MOVES:
+                return not _is_modifier(self._after[0]) or self._after[0] in ("last", "this", "year-over-year")
+            if word in ("to", ",") or word in _LEVELS:
+                break
+        return False
 
 
-def _outside_ranges(matches: list[re.Match[str]]) -> list[re.Match[str]]:
-    ends = [end for pair in pairwise(matches) if _is_range(*pair) for end in pair]
-    return [match for match in matches if match not in ends]
+def _is_modifier(word: str) -> bool:
+    return word[:1].isalpha() and not is_function_word(word)
 
 
-def _is_range(low: re.Match[str], high: re.Match[str]) -> bool:
-    """A range is "will grow 3% to 5%"; "grew 3% to 45%" and "from 3% to 5%" are not."""
-    link, before = low.string[low.end() : high.start()], low.string[: low.start()]
-    if not _RANGE.fullmatch(link):
+def _without_hedges(text: str) -> Iterator[str]:
+    return (word for word in _WORD.findall(_LONG_HEDGE.sub("", text[-200:])) if word not in _HEDGES)
+
+
+def _is_quantity(written: WrittenAmount, clause: str) -> bool:
+    """With no unit, "Boeing cut 737 output" and "to 28 September" hold no quantity, but "to 1,747.15" does."""
+    if written.amount.unit or written.amount.scale > 1:
+        return True
+    if _YEAR.fullmatch(clause, written.start, written.end):
+        return False
+    if "," in clause[written.start : written.end]:
+        return True
+    return bool(_COUNTED.match(clause, written.end) or _POUNDS.match(clause, written.end))
+
+
+def _is_range(low: WrittenAmount, high: WrittenAmount, clause: str) -> bool:
+    """A range is "will grow 3% to 5%"; "grew 3% to $45" and "from 3% to 5%" are not."""
+    link, before = clause[low.end : high.start], ["", *_without_hedges(clause[: low.start])]
+    first, second = low.amount, high.amount
+    if not _RANGE.fullmatch(link) or first.unit not in (None, second.unit):
         return False
     if link == " and ":
-        return before.endswith("between ")
+        return before[-1] == "between"
     if link != " to ":
         return True
-    first, second = _amount(low), _amount(high)
-    alike = first.unit in (None, second.unit) and first.value < second.value <= 3 * first.value
-    is_estimate = first.unit is None or _WILL_MOVE.search(before) or _CHANGE_AFTER.match(high.string, high.end())
-    return alike and bool(is_estimate) and not before.endswith("from ")
-
-
-def _amount(match: re.Match[str]) -> Amount:
-    number, unit = match["number"], (match["unit"] or "").replace("-", " ")
-    power = _POWERS.get(match["power"], -2 if unit in _HUNDREDTHS else 0)
-    value = Decimal(_SPELLED.get(number) or number.replace(",", ""))
-    sterling = "GBP" if match["power"] and _STERLING.match(match.string, match.end()) else None
-    return Amount(value, _SIGNS.get(match["sign"]) or _UNITS.get(unit) or sterling, Decimal(10) ** power)
+    if before[-1] == "from" or first.value >= second.value or first.scale not in (1, second.scale):
+        return False
+    if first.unit is None:
+        return second.unit is not None or second.value <= 3 * first.value
+    if first.unit == "percent" and _RATIOS.isdisjoint(before):
+        return True
+    is_estimate = before[-1] == "of" or not {"will", "to", "could", "would", "may", "should"}.isdisjoint(before[-4:-1])
+    sizes_noun = not _MOVE_NOUNS.isdisjoint(clause[high.end :].split()[:1])
+    return second.value <= 3 * first.value and (
+        is_estimate or sizes_noun or before[-1] not in MOVES | {"by", *_DIRECTIONS}
+    )

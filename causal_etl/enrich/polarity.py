@@ -1,7 +1,7 @@
 """Whether a cause's push is good or bad for the effect's subject."""
 
 from causal_etl.enrich.labels import Label
-from causal_etl.enrich.wording import word_lists
+from causal_etl.enrich.wording.lists import word_lists
 from causal_etl.enrich.wording.phrases import named_phrases
 
 _LISTS = word_lists("polarity")

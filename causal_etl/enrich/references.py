@@ -1,11 +1,210 @@
-"""The earlier words that "it", "this" or "the move" stands for."""
+"""The earlier words that "it", "this", "the move" or "the increase" stands for."""
 
 import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
 
+from causal_etl.enrich import noun_phrases
+from causal_etl.enrich.propositions import Proposition, clauses, has_verb, proposition, subject
+from causal_etl.enrich.wording.lists import word_lists, word_set
+from causal_etl.enrich.wording.phrases import singular
+from causal_etl.enrich.wording.tagging import FINITE, NOUNS, Token, extent, tag
+from causal_models.inference.segmenting import sentences
 from causal_models.spans import Span
 
-_POINTS_BACK = re.compile(r"this|that|the (?:move|increase|decrease|decline)", re.I)
+_LISTS = word_lists("references")
+_PEOPLE, _OCCURRENCES, _HAPPENINGS = (word_set(_LISTS[name]) for name in ("people", "occurrences", "happenings"))
+_CAUSATIVES, _STATES, _ABSTRACT = (word_set(_LISTS[name]) for name in ("causatives", "states", "abstract"))
+_CUES = {noun: cues for kind in _LISTS["kinds"] for cues in [word_set(kind["cues"])] for noun in kind["nouns"].split()}
+_IN_THE_LEAD = {noun for kind in _LISTS["kinds"] if kind.get("in_the_lead") for noun in kind["nouns"].split()}
+
+_ANAPHOR = re.compile(
+    r"(?:(?:all|much|some|part|most|none|both) (?:of )?)?"
+    r"(?:(?P<pronoun>it|this|that|which|they|them|these|those|doing so)(?:['’](?:s|re|ll))?"
+    r"|(?P<determiner>the|this|that|these|those|such an?|such) (?:(?:latest|recent|original|proposed|planned) )?"
+    r"(?!also|alone|in\b)(?P<noun>[a-z-]+))"
+    r"(?:,? (?:also|all|in turn|alone|too))?,?",
+    re.IGNORECASE,
+)
+_EMPTY_IT = re.compile(
+    rf"(?:['’]s| is| was)? (?:\w+ )?(?:{'|'.join(_LISTS['empty_it'].split())}) (?:to|for|that|how)\b"
+)
+_PERSONAL_PRONOUN = re.compile(r"\b(?:he|she|his|her)\b")
+_NEAR, _FAR = 3, 20  # sentences
+_NEAR_CHARACTERS, _FAR_CHARACTERS = 500, 4000
+
+Words = list[Token]
 
 
-def antecedent(text: str, span: Span, previous: Span | None) -> Span | None:
-    return previous if _POINTS_BACK.fullmatch(text, *span) else None
+class References:
+    """Resolves the spans of one document."""
+
+    def __init__(self, text: str, names_entity: Callable[[Span], bool], is_aside: Callable[[Span], bool]) -> None:
+        self._text, self._names_entity, self._is_aside = text, names_entity, is_aside
+
+    def antecedent(self, span: Span, partner: Span) -> Span | None:
+        """None unless the whole span points back. `partner` is the relation's other span."""
+        words = self._resolve(span, partner)
+        return extent(words) if words else None
+
+    def _resolve(self, span: Span, partner: Span) -> Words:
+        anaphor = _ANAPHOR.fullmatch(self._text, *span)
+        if not anaphor:
+            return []
+        if anaphor["noun"]:
+            is_pointed = anaphor["determiner"].lower() != "the"
+            return self._of_noun(span, partner, singular(anaphor["noun"].lower()), is_pointed)
+        return self._of_pronoun(span, partner, anaphor["pronoun"].lower())
+
+    def _of_pronoun(self, span: Span, partner: Span, pronoun: str) -> Words:
+        if pronoun in ("they", "them", "these", "those"):
+            return self._thing(span, plural=True)
+        if pronoun == "it":
+            is_empty = _EMPTY_IT.match(self._text, span.end)
+            return [] if is_empty else self._thing(span, plural=False) or self._fact(span, partner)
+        before = tag(self._text, Span(self._sentences[self._place(span)].start, span.start))
+        if pronoun in ("that", "which") and before and before[-1].tag in NOUNS:
+            return noun_phrases.around(before, len(before) - 1)
+        return self._fact(span, partner)
+
+    def _of_noun(self, span: Span, partner: Span, noun: str, is_pointed: bool) -> Words:
+        near = self._statements(span, partner, _NEAR)
+        if noun in _HAPPENINGS:
+            found = self._fuller_phrase(span, noun, _NEAR_CHARACTERS) or self._action(near)
+            return found or (self._fact(span, partner) if is_pointed else self._action(self._lead(span)))
+        if noun in _CUES:
+            in_the_lead = noun in _IN_THE_LEAD and not is_pointed
+            return (
+                self._cued(self._statements(span, partner, 1) if in_the_lead else near, noun)
+                or self._fuller_phrase(span, noun, _NEAR_CHARACTERS)
+                or self._cued(self._lead(span) if in_the_lead else (), noun)
+                or self._fuller_phrase(span, noun, _FAR_CHARACTERS)
+                or self._cued(self._statements(span, partner, _FAR if in_the_lead else 0), noun)
+                or (self._fact(span, partner) if is_pointed else [])
+            )
+        if is_pointed:
+            found = self._fuller_phrase(span, noun, _NEAR_CHARACTERS)
+            return found or (self._fact(span, partner) if noun in _ABSTRACT | _OCCURRENCES else [])
+        return self._fuller_phrase(span, noun, _FAR_CHARACTERS) if noun in _OCCURRENCES else []
+
+    def _fact(self, span: Span, partner: Span) -> Words:
+        """The last thing that was asserted."""
+        return next((said.in_full for said in self._statements(span, partner, _NEAR)), [])
+
+    def _action(self, statements: Iterable[Proposition]) -> Words:
+        """The first thing that someone did, or will do, as against a comment or a state of affairs."""
+        for said in statements:
+            verbs = [token.word for token in said.tokens if token.tag in (*FINITE, "infinitive", "participle")]
+            is_state = not verbs or _STATES.issuperset(verbs[:2]) or "not" in (one.word for one in said.tokens[:8])
+            if not is_state and not self._is_quoted(said) and not self._is_anaphor(subject(said.tokens)):
+                return said.in_full
+        return []
+
+    def _cued(self, statements: Iterable[Proposition], noun: str) -> Words:
+        """The first clause with a verb of the noun's kind: "rose" for "the increase"."""
+        for said in statements:
+            if "said" in _CUES[noun] and (said.speaker or self._is_quoted(said)):
+                return said.tokens
+            if self._is_quoted(said) or f"the {noun}" in extent(said.tokens).of(self._text).lower():
+                continue
+            for place, part in enumerate(clauses(said.tokens)):
+                if any(token.word in _CUES[noun] and token.tag not in (*NOUNS, "adjective") for token in part):
+                    return part if place else said._replace(tokens=part).in_full
+        return []
+
+    def _thing(self, span: Span, *, plural: bool) -> Words:
+        """The last subject that agrees with the pronoun. The search goes on only past other pronouns."""
+        acts_on_others = self._is_causative(span)
+        for place, said in enumerate(self._earlier(span, _NEAR)):
+            subjects = [subject(part) for part in clauses(said.tokens)]
+            is_speech = place == 0 and (not said.tokens or said.tokens[-1].word in ("saying", "arguing", "warning"))
+            if is_speech and acts_on_others and not plural:
+                candidates = [noun_phrases.last_definite(said.tokens)]
+            else:
+                candidates = [*subjects, said.speaker]
+            for candidate in filter(None, candidates):
+                if not plural and [token.word for token in candidate] in (["this"], ["that"]):
+                    return self._fact(extent(candidate), span)
+                if noun_phrases.agrees(candidate, plural) and (plural or not self._is_person(candidate, said)):
+                    earlier = self._resolve(extent(candidate), span) if len(candidate) > 1 else []
+                    return earlier or candidate
+            if place and not any(len(one) == 1 and one[0].tag == "pronoun" for one in subjects):
+                break
+        return []
+
+    def _fuller_phrase(self, span: Span, noun: str, reach: int) -> Words:
+        """The last phrase with this noun that says more than "the" does."""
+        mentions = re.compile(rf"\b{re.escape(noun.removesuffix('y'))}", re.IGNORECASE)
+        for mention in reversed(list(mentions.finditer(self._text, max(span.start - reach, 0), span.start))):
+            word = Span(*mention.span())
+            sentence = self._sentences[self._place(word)]
+            tokens = tag(self._text, Span(sentence.start, min(sentence.end, span.start)))
+            head = next((place for place, token in enumerate(tokens) if token.start == word.start), None)
+            if head is None or singular(tokens[head].word) != noun or tokens[head].tag not in NOUNS:
+                continue
+            phrase = noun_phrases.around(tokens, head)
+            says_more = sum(token.tag != "determiner" for token in phrase) > 1
+            if says_more and not self._is_anaphor(phrase) and not self._is_aside(word):
+                return phrase
+        return []
+
+    def _statements(self, span: Span, partner: Span, reach: int) -> Iterator[Proposition]:
+        """Of what was said earlier, that which is whole and is not the relation's other half."""
+        for place, said in enumerate(self._earlier(span, reach)):
+            if said.tokens and (place or _is_whole(said.tokens)) and not extent(said.tokens).touches(partner):
+                yield said
+
+    def _earlier(self, span: Span, reach: int) -> Iterator[Proposition]:
+        """What the span's own sentence has said so far, and then each sentence before it."""
+        place = self._place(span)
+        yield proposition(self._text, Span(self._sentences[place].start, span.start))
+        for sentence in reversed(self._sentences[max(place - reach, 0) : place]):
+            if self._is_prose(sentence):
+                yield proposition(self._text, sentence)
+
+    def _lead(self, span: Span) -> Iterator[Proposition]:
+        """The body's first sentences, and then the headline."""
+        opening = self._sentences[: min(self._place(span), 4)]
+        body = [sentence for sentence in opening[1:] if self._is_prose(sentence)]
+        return (said for one in (*body[:2], *opening[:1]) if (said := proposition(self._text, one)).tokens)
+
+    def _is_prose(self, sentence: Span) -> bool:
+        is_subhead = sentence.start > 0 and self._text[sentence.end - 1] not in ".?!\"”’'):"
+        return not is_subhead and not self._is_aside(sentence)
+
+    def _is_causative(self, span: Span) -> bool:
+        """In "regulators sued, saying it would hurt rivals", "it" is not the one who speaks."""
+        return not _CAUSATIVES.isdisjoint(self._text[span.end : span.end + 40].lower().split()[:3])
+
+    def _is_person(self, phrase: Words, said: Proposition) -> bool:
+        head = noun_phrases.head(phrase)
+        if singular(head.word) in _PEOPLE:
+            return True
+        if head.tag != "name" or self._names_entity(extent([head])):
+            return False
+        sentence = self._sentences[self._place(extent(phrase))]
+        has_title = not _PEOPLE.isdisjoint(token.word for token in phrase)
+        return has_title or phrase is said.speaker or bool(_PERSONAL_PRONOUN.search(self._text, *sentence))
+
+    def _is_anaphor(self, phrase: Words) -> bool:
+        anaphor = _ANAPHOR.fullmatch(self._text, *extent(phrase)) if phrase else None
+        if not anaphor or not anaphor["noun"]:
+            return bool(anaphor) and phrase[0].word in ("this", "that")
+        noun = singular(anaphor["noun"].lower())
+        return noun in _HAPPENINGS or noun in _CUES or noun in _OCCURRENCES
+
+    def _is_quoted(self, said: Proposition) -> bool:
+        return self._text.endswith(('"', "“"), 0, said.tokens[0].start)
+
+    def _place(self, span: Span) -> int:
+        return max(bisect_right(self._sentences, span.start, key=lambda sentence: sentence.start) - 1, 0)
+
+    @cached_property
+    def _sentences(self) -> list[Span]:
+        return sentences(self._text)
+
+
+def _is_whole(words: Words) -> bool:
+    """Whether the words before a pronoun assert something, as "I think" and "It is not clear how much of" do not."""
+    return has_verb(words) and len(words) > 3 and words[-1].tag not in ("preposition", "auxiliary", "verb")

@@ -3,17 +3,19 @@
 import hashlib
 import json
 import tomllib
-from functools import lru_cache
+from collections.abc import Callable
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from causal_etl import settings
-from causal_etl.enrich.wording import word_lists
+from causal_etl.enrich.wording.lists import word_lists
 from causal_etl.enrich.wording.phrases import Found, Phrases, plain_words
 from causal_etl.errors import UserError
 from causal_models.relations import DRIVERS
 
 Table = dict[str, dict[str, list[str]]]  # driver, topic, spellings
 
+_SHORT = "?"
 _EXAMPLE = 'Write a driver in brackets, and under it lines such as: "port strike" = ["dockers strike"]'
 
 
@@ -29,14 +31,38 @@ class TopicList:
         ]
         self.drivers = {topic: driver for topic, driver, _ in reversed(topics)}
         self.checksum = hashlib.sha256(json.dumps(topics).encode()).hexdigest()
-        self._phrases = Phrases((topic, one) for topic, _, spellings in topics for one in (topic, *spellings))
+        self._spellings = [(topic, one) for topic, _, spellings in topics for one in (topic, *spellings)]
 
-    def find(self, words: list[str]) -> list[Found]:
-        return self._phrases.find(words)
+    def find(self, words: list[str], is_spelled_out: Callable[[str], bool]) -> list[Found]:
+        """A short form, such as "?shutdown", counts only for a topic that the article spells out somewhere."""
+        found = self._full.find(words)
+        longer = {place for one in found if len(one.places) > 1 for place in one.places}
+        short = self._short.find(words, is_spelled_out)
+        short = [one for one in short if len(one.places) > 1 or longer.isdisjoint(one.places)]
+        replaced = {place for one in short for place in one.places}
+        kept = [one for one in found if not replaced.issuperset(one.places)]
+        return sorted(kept + short, key=lambda one: one.places)
+
+    def spelled_out(self, text: str) -> set[str]:
+        """Of the topics that have a short form, those that the text names in full."""
+        return {one.name for one in self._of_short.find(plain_words(text))}
 
     def named(self, spelling: str) -> str | None:
         """The curated topic that these words spell."""
-        return self._phrases.first(spelling)
+        return self._full.first(spelling)
+
+    @cached_property
+    def _full(self) -> Phrases:
+        return Phrases(pair for pair in self._spellings if not pair[1].startswith(_SHORT))
+
+    @cached_property
+    def _short(self) -> Phrases:
+        return Phrases((topic, one[1:]) for topic, one in self._spellings if one.startswith(_SHORT))
+
+    @cached_property
+    def _of_short(self) -> Phrases:
+        shortened = {topic for topic, one in self._spellings if one.startswith(_SHORT)}
+        return Phrases(pair for pair in self._spellings if pair[0] in shortened and not pair[1].startswith(_SHORT))
 
 
 def load_topics() -> TopicList:

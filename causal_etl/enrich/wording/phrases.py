@@ -6,11 +6,11 @@ classes.toml, and `..` is a gap of a few words.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from causal_etl.enrich.wording import word_lists
+from causal_etl.enrich.wording.lists import inflections, word_lists
 
 _GAP = ".."
 _LONGEST_GAP = 4
@@ -50,13 +50,13 @@ class Phrases:
             for word in first or ():
                 self._by_first_word[word].append((rank, name, rest))
 
-    def find(self, words: Sequence[str]) -> list[Found]:
+    def find(self, words: Sequence[str], is_wanted: Callable[[str], bool] = bool) -> list[Found]:
         """In the order of the text."""
         candidates = [
             (-len(places), places[-1] - place, rank, Found(name, places))
             for place, word in enumerate(words)
             for rank, name, steps in self._by_first_word.get(word, ())
-            if (places := _follow(steps, words, (place,)))
+            if (places := _follow(steps, words, (place,))) and is_wanted(name)
         ]
         found: list[Found] = []
         taken: set[int] = set()
@@ -83,6 +83,8 @@ def _follow(steps: Sequence[Step], words: Sequence[str], places: tuple[int, ...]
         for place in range(places[-1] + 1, min(places[-1] + 1 + reach, len(words))):
             if words[place] in step:
                 break
+            if words[place] in _class("$breaks"):
+                return None
         else:
             return None
         places, reach = (*places, place), 1
@@ -98,23 +100,11 @@ def _steps(part: str) -> tuple[Step, ...]:
     return tuple(frozenset([word]) for word in plain_words(part))
 
 
-def _forms(choice: str) -> Iterable[str]:
+@cache
+def _forms(choice: str) -> tuple[str, ...]:
     if choice.startswith("$"):
-        return (form for word in _class(choice) for form in _forms(word))
-    return map(singular, inflections(choice))
-
-
-def inflections(word: str) -> list[str]:
-    """`cut+` gives cut, cuts, cutting and some forms that no text has. Any other word gives itself."""
-    if not word.endswith("+"):
-        return [word]
-    verb = word[:-1]
-    if verb.endswith("e"):
-        return [verb, f"{verb}s", f"{verb}d", f"{verb[:-1]}ing"]
-    if re.search("[^aeiou]y$", verb):
-        return [verb, f"{verb[:-1]}ies", f"{verb[:-1]}ied", f"{verb}ing"]
-    third_person = f"{verb}es" if verb.endswith(("s", "x", "ch", "sh")) else f"{verb}s"
-    return [verb, third_person, *(stem + ending for stem in (verb, verb + verb[-1:]) for ending in ("ed", "ing"))]
+        return tuple(form for word in _class(choice) for form in _forms(word))
+    return tuple(map(singular, inflections(choice)))
 
 
 @cache

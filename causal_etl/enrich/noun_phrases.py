@@ -1,0 +1,47 @@
+"""Noun phrases among tagged words."""
+
+from causal_etl.enrich.wording.phrases import singular
+from causal_etl.enrich.wording.tagging import NOUNS, Token
+
+_INSIDE = {*NOUNS, "adjective", "number", "possessive"}
+_ATTACHING = {"of", "by", "in", "with", "between", "over", "to", "on", "at", "for", "against", "into"}
+
+
+def around(tokens: list[Token], noun: int) -> list[Token]:
+    """The noun with the words that describe it: "a two-week strike by dock workers". Empty if it describes another."""
+    start, end = noun, noun + 1
+    if end < len(tokens) and tokens[end].tag == "noun":
+        return []
+    while start and tokens[start - 1].tag in _INSIDE:
+        start -= 1
+    if start and tokens[start - 1].tag == "determiner":
+        start -= 1
+    while end < len(tokens) and tokens[end].word in _ATTACHING:
+        following = end + 1
+        while following < len(tokens) and tokens[following].tag in (*_INSIDE, "determiner", "infinitive"):
+            following += 1
+        if tokens[following - 1].tag not in NOUNS:
+            break
+        end = following
+    return tokens[start:end]
+
+
+def head(phrase: list[Token]) -> Token:
+    ends = (place for place, token in enumerate(phrase) if place and token.tag in ("preposition", "participle"))
+    return phrase[next(ends, len(phrase)) - 1]
+
+
+def agrees(phrase: list[Token], plural: bool) -> bool:
+    """Whether "they", or else "it", can stand for the phrase."""
+    if phrase[0].tag == "gerund":
+        return not plural
+    noun = head(phrase)
+    is_plural = noun.word == "people" or (noun.tag == "noun" and singular(noun.word) != noun.word)
+    is_list = any(token.word == "and" for token in phrase)
+    return noun.tag in NOUNS and (is_plural or is_list if plural else not is_plural)
+
+
+def last_definite(tokens: list[Token]) -> list[Token]:
+    """The last singular phrase with "the"."""
+    phrases = (around(tokens, place) for place in reversed(range(len(tokens))) if tokens[place].tag == "noun")
+    return next((one for one in phrases if one and one[0].word == "the" and agrees(one, plural=False)), [])

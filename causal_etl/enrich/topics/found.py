@@ -1,0 +1,111 @@
+"""Topics that no list has: the phrase that a cause is about, in one spelling."""
+
+from collections.abc import Callable, Iterator
+from itertools import groupby
+
+from causal_etl.enrich.wording.lists import word_lists, word_set
+from causal_etl.enrich.wording.phrases import plain_words, singular
+from causal_etl.enrich.wording.tagging import FINITE, NOUNS, Token, extent, is_known, tag
+from causal_models.spans import Span
+
+_LISTS = word_lists("phrase_topics")
+_GENERAL, _NAMED_CAUSES, _NOT_KINDS = (word_set(_LISTS[name]) for name in ("nouns", "named_causes", "not_kinds"))
+_LINKS = tuple(f"-{link}" for link in _LISTS["links"])
+_LEADS_ON = {"of", "in", "about", "over", "for", "surrounding"}
+_LEAST_MENTIONS = 3
+_LONGEST_WORD = 30
+
+
+def found_topics(text: str, cause: Span, is_taken: Callable[[Span], bool]) -> Iterator[str]:
+    """`is_taken` says whether some words already belong to a curated topic or to an entity.
+
+    A new word is a topic wherever it stands. Known words make one only as the head of a cause that is no clause.
+    """
+    tokens = tag(text, cause)
+    is_clause = any(token.tag in FINITE for token in tokens)
+    at_head = True
+    for in_phrase, group in groupby(tokens, lambda token: token.tag in NOUNS or token.tag == "adjective"):
+        run = list(group)
+        if not in_phrase:
+            at_head = _is_head_next(run, at_head)
+            continue
+        is_owner = text.startswith(("'", "’"), run[-1].end)
+        heads = at_head and not is_clause and not is_owner
+        word = _new_word(run, text, is_alone=heads and extent(run).end == cause.end)
+        phrase = word or (_known_phrase(run, text) if heads else [])
+        if phrase and not is_taken(extent(phrase)):
+            yield " ".join(plain_words(" ".join(_unlinked(token.word) for token in phrase)))
+        at_head = at_head and (is_owner or all(_is_general(token) for token in run))
+
+
+def _is_head_next(between: list[Token], at_head: bool) -> bool:
+    """The head follows "fears of" and "and", but not "port delays in"."""
+    for token in between:
+        if token.word in ("and", ","):
+            at_head = True
+        elif token.tag in ("subordinator", "infinitive") or (
+            token.tag == "preposition" and token.word not in _LEADS_ON
+        ):
+            at_head = False
+    return at_head
+
+
+def _new_word(run: list[Token], text: str, *, is_alone: bool) -> list[Token]:
+    """A name is more often a person's or a product's, so it counts only where it is used as a cause is."""
+    for place, token in enumerate(run):
+        word, rest = _unlinked(token.word), run[place + 1 :]
+        if (token.tag == "adjective" and word == token.word) or not _is_new(word):
+            continue
+        if token.tag != "name" or word != token.word:
+            if not rest or word != token.word or all(map(_is_general, rest)) or singular(rest[0].word) in _NAMED_CAUSES:
+                return [token]
+        elif (rest and singular(rest[0].word) in _NAMED_CAUSES) or (
+            is_alone and not rest and not (place and run[place - 1].tag == "name") and not _speaks(token, text)
+        ):
+            return [token]
+    return []
+
+
+def _is_new(word: str) -> bool:
+    stem = word.partition("-")[0]
+    return (
+        3 < len(stem) <= _LONGEST_WORD
+        and stem.isalpha()
+        and not stem.endswith(("maker", "makers"))
+        and not is_known(stem)
+        and singular(stem) not in _GENERAL
+    )
+
+
+def _speaks(name: Token, text: str) -> bool:
+    written = text[name.start : name.end]
+    return any(sign in text for sign in (f"{written} sa", f"said {written}", f"{written}'s", f"{written}’s"))
+
+
+def _known_phrase(run: list[Token], text: str) -> list[Token]:
+    """The last noun with the word that narrows it, as in "solar panels", or alone if the article dwells on it."""
+    if run[-1].tag != "noun":
+        return []
+    *modifiers, head = run
+    if modifiers and _narrows(modifiers[-1]):
+        return [modifiers[-1], head]
+    is_dwelt_on = text.count(f" {singular(head.word)}", max(head.start - 4000, 0), head.end + 4000) >= _LEAST_MENTIONS
+    return [head] if is_dwelt_on and len(head.word) > 3 and not _is_general(head) else []
+
+
+def _narrows(token: Token) -> bool:
+    if token.tag == "adjective":
+        return (
+            token.word.endswith(tuple(_LISTS["kind_endings"]))
+            and token.word not in _NOT_KINDS
+            and "-" not in token.word
+        )
+    return token.tag == "noun" and not _is_general(token)
+
+
+def _is_general(token: Token) -> bool:
+    return token.tag == "adjective" or singular(token.word) in _GENERAL
+
+
+def _unlinked(word: str) -> str:
+    return word.rpartition("-")[0] if word.endswith(_LINKS) else word
