@@ -42,7 +42,8 @@ _COUNTED = re.compile(
 _OF_OWN_VALUE = re.compile(r" of (?:its|their|his|her|the company's) (?:[\w-]+ ){0,2}(?:value|work ?force|staff|jobs)")
 _POUNDS = re.compile(r" pounds?\b")
 _PART = re.compile(
-    rf"(?<=\bby )(?:\w+ ){{0,4}}?(?:(?:a|one)[ -]|(?=half))({'|'.join(_LISTS['parts'])})(?![ -](?:of|a|point|percent|[mb]il))(?=$|[,.]| (?:to|in|from|this|last|since|over))"
+    rf"(?<=\bby )(?:\w+ ){{0,4}}?(?:(?:a|one)[ -]|(?=half))({'|'.join(_LISTS['parts'])})"
+    r"(?=$|[,.]| (?:to|in|from|this|last|since|over)\b)"
 )
 
 
@@ -114,6 +115,8 @@ class _Place:
         return self._follows_move() or self._precedes_move() or self._follows_object()
 
     def is_level(self) -> bool:
+        if self._after[0] in ("above", "below", "short"):
+            return False
         return (self._last in _LEVELS and (self._second_last, self._last) != ("up", "to")) or self._moved_up_to()
 
     def _moved_up_to(self) -> bool:

@@ -32,8 +32,10 @@ def proposition(text: str, sentence: Span) -> Proposition:
     tokens = trimmed(
         _without_last_attribution(tag(text, Span(dateline.end() if dateline else sentence.start, sentence.end)))
     )
+    if len(tokens) > 2 and tokens[1].word == "," and tokens[0].tag in ("adverb", "adjective"):
+        tokens = tokens[2:]
     verb = _first_verb(tokens)
-    if verb is not None and tokens[verb].tag == "auxiliary" and verb + 1 < len(tokens):
+    if verb is not None and tokens[verb].word in ("has", "have", "had") and verb + 1 < len(tokens):
         verb += 1
     if verb is None or tokens[verb].word not in REPORTING or tokens[verb].word in MOVES:
         return Proposition(tokens, [])
@@ -127,8 +129,7 @@ def _ends_report(tokens: list[Token], comma: int, place: int) -> bool:
     after_quotation = tokens[comma + 1].word in '"”'
     return (
         after_quotation
-        or (place == comma + 1
-        and tokens[place].word in ("said", "says"))
+        or (place == comma + 1 and tokens[place].word in ("said", "says"))
         or not has_verb(tokens[place + 1 : place + 8])
     )
 

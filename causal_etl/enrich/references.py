@@ -9,13 +9,14 @@ from causal_etl.enrich import noun_phrases
 from causal_etl.enrich.propositions import Proposition, clauses, has_verb, proposition, subject
 from causal_etl.enrich.wording.lists import word_lists, word_set
 from causal_etl.enrich.wording.phrases import singular
-from causal_etl.enrich.wording.tagging import FINITE, NOUNS, Token, extent, tag
+from causal_etl.enrich.wording.tagging import FINITE, NOUNS, REPORTING, Token, extent, tag
 from causal_models.inference.segmenting import sentences
 from causal_models.spans import Span
 
 _LISTS = word_lists("references")
 _PEOPLE, _OCCURRENCES, _HAPPENINGS = (word_set(_LISTS[name]) for name in ("people", "occurrences", "happenings"))
 _CAUSATIVES, _STATES, _ABSTRACT = (word_set(_LISTS[name]) for name in ("causatives", "states", "abstract"))
+_DOERS = word_set(_LISTS["doers"])
 _CUES = {noun: cues for kind in _LISTS["kinds"] for cues in [word_set(kind["cues"])] for noun in kind["nouns"].split()}
 _IN_THE_LEAD = {noun for kind in _LISTS["kinds"] if kind.get("in_the_lead") for noun in kind["nouns"].split()}
 
@@ -30,6 +31,7 @@ _ANAPHOR = re.compile(
 _EMPTY_IT = re.compile(
     rf"(?:['’]s| is| was)? (?:\w+ )?(?:{'|'.join(_LISTS['empty_it'].split())}) (?:to|for|that|how)\b"
 )
+_EXPLAINED = re.compile(r"(?:['’]s| is| was)? (?:\w+ ){0,3}?(?:due to|because|attributable|the result|a result)")
 _PERSONAL_PRONOUN = re.compile(r"\b(?:he|she|his|her)\b")
 _NEAR, _FAR = 3, 20  # sentences
 _NEAR_CHARACTERS, _FAR_CHARACTERS = 500, 4000
@@ -61,8 +63,10 @@ class References:
         if pronoun in ("they", "them", "these", "those"):
             return self._thing(span, plural=True)
         if pronoun == "it":
-            is_empty = _EMPTY_IT.match(self._text, span.end)
-            return [] if is_empty else self._thing(span, plural=False) or self._fact(span, partner)
+            if _EMPTY_IT.match(self._text, span.end):
+                return []
+            thing = [] if _EXPLAINED.match(self._text, span.end) else self._thing(span, plural=False)
+            return thing or self._fact(span, partner)
         before = tag(self._text, Span(self._sentences[self._place(span)].start, span.start))
         if pronoun in ("that", "which") and before and before[-1].tag in NOUNS:
             return noun_phrases.around(before, len(before) - 1)
@@ -96,8 +100,10 @@ class References:
         """The first thing that someone did, or will do, as against a comment or a state of affairs."""
         for said in statements:
             verbs = [token.word for token in said.tokens if token.tag in (*FINITE, "infinitive", "participle")]
-            is_state = not verbs or _STATES.issuperset(verbs[:2]) or "not" in (one.word for one in said.tokens[:8])
-            if not is_state and not self._is_quoted(said) and not self._is_anaphor(subject(said.tokens)):
+            is_state = not verbs or _STATES.issuperset(verbs[:2]) or any(one.word == "not" for one in said.tokens)
+            doer = subject(said.tokens)
+            is_named = any(token.tag == "name" or token.word in _DOERS for token in doer)
+            if is_named and not is_state and not self._is_quoted(said) and not self._is_anaphor(doer):
                 return said.in_full
         return []
 
@@ -118,7 +124,7 @@ class References:
         acts_on_others = self._is_causative(span)
         for place, said in enumerate(self._earlier(span, _NEAR)):
             subjects = [subject(part) for part in clauses(said.tokens)]
-            is_speech = place == 0 and (not said.tokens or said.tokens[-1].word in ("saying", "arguing", "warning"))
+            is_speech = place == 0 and (not said.tokens or said.tokens[-1].word in (*REPORTING, "that"))
             if is_speech and acts_on_others and not plural:
                 candidates = [noun_phrases.last_definite(said.tokens)]
             else:
@@ -185,7 +191,11 @@ class References:
             return False
         sentence = self._sentences[self._place(extent(phrase))]
         has_title = not _PEOPLE.isdisjoint(token.word for token in phrase)
-        return has_title or phrase is said.speaker or bool(_PERSONAL_PRONOUN.search(self._text, *sentence))
+        return (
+            has_title
+            or (phrase is said.speaker and bool(said.tokens))
+            or bool(_PERSONAL_PRONOUN.search(self._text, *sentence))
+        )
 
     def _is_anaphor(self, phrase: Words) -> bool:
         anaphor = _ANAPHOR.fullmatch(self._text, *extent(phrase)) if phrase else None

@@ -7,6 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, text
 
+from causal_etl.enrich.clauses import own_clause
 from causal_etl.enrich.entities.companies import Company, CompanyList
 from causal_etl.enrich.entities.company_store import stored_companies
 from causal_etl.enrich.entities.linking import Linker, concerns_filer, filer
@@ -77,7 +78,7 @@ def _finding(relation: Row[Any]) -> Finding:
 def _rows(document: Row[Any], findings: list[Finding], companies: CompanyList) -> Iterator[dict[str, Any]]:
     for finding, company in zip(findings, _companies(document, findings, companies), strict=True):
         label = finding.label
-        figures = read_figures(label.effect.of(document.text))
+        figures = read_figures(own_clause(label.effect.of(document.text)))
         sections_begun = bisect_right(document.sections, label.effect.start, key=lambda section: section["start"])
         section = document.sections[sections_begun - 1] if sections_begun else {}
         yield {
