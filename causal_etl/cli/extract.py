@@ -1,5 +1,7 @@
 """`causal-etl extract`: relations from files or a text, with no database."""
 
+import shutil
+import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -27,7 +29,12 @@ _RELATION_FIELDS = (
     "modality", "role", "direction", "metric", "drivers", "confidence",
 )  # fmt: skip
 FIELDS = ("document", *_RELATION_FIELDS, *DERIVED_COLUMNS)
-_TABLE_FIELDS = ("cause", "signal", "effect", "modality", "role", "direction", "metric", "drivers", "confidence")
+_TABLE_FIELDS = (
+    "cause", "signal", "effect", "modality", "role", "direction", "metric", "drivers", "confidence",
+    "subject", "topics",
+)  # fmt: skip
+_WIDE_ONLY = ("signal", "metric", "drivers")
+_WIDE_TERMINAL = 150
 _CHARACTERS_PER_BATCH = 500_000
 
 
@@ -40,7 +47,8 @@ _CHARACTERS_PER_BATCH = 500_000
 def extract(files: tuple[Path, ...], text: str | None, model: str, output_format: str, options: "ReadOptions") -> None:
     """Find causes and effects in files, folders or a text, with no database.
 
-    Offsets count code points in the text that `causal-etl read` shows. The table leaves them out.
+    Offsets count code points in the text that `causal-etl read` shows. The table has the main columns, and
+    csv and jsonl have them all.
     """
     from causal_etl.readers.text import normalise
 
@@ -51,11 +59,18 @@ def extract(files: tuple[Path, ...], text: str | None, model: str, output_format
         documents = _readable(documents_in(files, options), unread)
     else:
         documents = iter([Document(id="text", position="--text", text=normalise(text))])
-    table_fields = ("document", *_TABLE_FIELDS) if files else _TABLE_FIELDS
     rows = _rows(causal_models.load(model), chunks(documents, lambda one: len(one.text), _CHARACTERS_PER_BATCH))
-    write_rows(rows, table_fields if output_format == "table" else FIELDS, output_format)
+    write_rows(rows, _table_fields(named=bool(files)) if output_format == "table" else FIELDS, output_format)
     if unread:
         raise unread[0]
+
+
+def _table_fields(*, named: bool) -> list[str]:
+    is_narrow = sys.stdout.isatty() and shutil.get_terminal_size().columns < _WIDE_TERMINAL
+    return [
+        *(["document"] if named else []),
+        *(name for name in _TABLE_FIELDS if not is_narrow or name not in _WIDE_ONLY),
+    ]
 
 
 def _readable(documents: Iterable[Document], unread: list[UserError]) -> Iterator[Document]:

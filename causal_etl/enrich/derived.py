@@ -13,7 +13,7 @@ from causal_etl.enrich.entities.companies import CompanyList
 from causal_etl.enrich.entities.entity import Entity
 from causal_etl.enrich.entities.linker import Linker
 from causal_etl.enrich.events import read_event
-from causal_etl.enrich.figures import read_figures
+from causal_etl.enrich.figures import Figures, read_figures
 from causal_etl.enrich.horizon import Horizons
 from causal_etl.enrich.labels import Label
 from causal_etl.enrich.polarity import read_polarity
@@ -92,7 +92,7 @@ class _Article:
         )
         company = links.subject if links.subject and links.subject.type == "company" else None
         clause = own_clause(effect_source.of(text) if effect_source else effect_words(text, label, quote))
-        figures = read_figures(clause, label.metric)
+        figures = Figures() if effect_source else read_figures(clause, label.metric)
         event = read_event(clause, label.metric)
         topics = [topic for span in (cause_source, label.cause) if span for topic in self._topics.of(span)]
         return Derived(

@@ -54,6 +54,7 @@ _ONGOING = re.compile(
     r"\b(?:has|have|had|having|['’]ve)\b(?: \w+ly| now| since| also| already)? \w+(?:ed|en|n|t|d|k)\b"
 )
 _NEXT_CLAUSE = re.compile(r"[,;]|\b(?:after|as|and|but|while|when|which|that|because|despite|from|compared)\b")
+_OPENS_WITH_TIME = re.compile(r"\W*(?:(?:But|And) )?(?:in|over|for|during|since|so far|last|this|next|year)\b", re.I)
 _REPORTED = re.compile(r"\b(?:sa(?:id|ys?|ying)|report\w*|post\w+|show\w*|forecast\w*|warn\w+ (?!in|on|last))")
 _TRADED = word_set(_LISTS["traded"])
 _MOVED = MOVES | {"up", "down", "higher", "lower", "off", "rout", "selloff"}
@@ -78,7 +79,7 @@ class Horizons:
         own = _NOT_PERIODS.sub(" ", clause) if _HAS_TIME.search(clause) else clause
         around = _NOT_PERIODS.sub(" ", self._around(label, quote))
         if is_traded and self._is_news and label.modality in ("actual", None):
-            return self._of_price(label, quote, own, around, figures) if words & _MOVED or label.direction else None
+            return self._of_price(label, quote, own, around, figures)
         stated = self._period(own) or self._period(around) or _compared(own) or _compared(around)
         is_result = label.metric in _ACCOUNTS and label.modality == "actual" and figures != Figures()
         return stated or (self._reporting_period if is_result and self._is_news else None)
@@ -95,20 +96,23 @@ class Horizons:
         setting = self._setting(label, quote)
         if _EARLIER.search(setting) or not self._is_today(setting) or self._period(around):
             return None
-        if _TRADING_DAY.search(quote.of(self._text).lower()):
+        if figures.change is None:
+            is_dated = _TRADING_DAY.search(quote.of(self._text).lower()) or _TRADING_DAY.search(self._lead)
+            return "day" if is_dated and not _MOVED.isdisjoint(own.split()) else None
+        if figures.level or _TRADING_DAY.search(quote.of(self._text).lower()):
             return "day"
-        if (figures.change_percent or 0) > _LARGEST_UNDATED_MOVE:
-            return None
-        has_moved = not _MOVED.isdisjoint(own.split())
-        is_quoted = figures.change and (label.metric == "share_price" or figures.level)
-        return "day" if is_quoted or (has_moved and _TRADING_DAY.search(self._lead)) else None
+        is_usual = figures.change.unit and (figures.change_percent or 0) <= _LARGEST_UNDATED_MOVE
+        return "day" if is_usual and (label.metric == "share_price" or _TRADING_DAY.search(self._lead)) else None
 
     def _around(self, label: Label, quote: Span) -> str:
         """The words of the sentence that lead into the effect or run on from it, up to the cause."""
         cause, effect = label.spans
         before = self._text[quote.start : min(cause.start, effect.start)]
+        opening = before.partition(",")[0] if _OPENS_WITH_TIME.match(before) else ""
         after = self._text[effect.end : cause.start if cause.start > effect.start else quote.end]
-        return f"{before[-120:]} ; {_NEXT_CLAUSE.split(after, maxsplit=1)[0]}".lower()
+        return (
+            f"{opening} ; {_NEXT_CLAUSE.split(before)[-1][-120:]} ; {_NEXT_CLAUSE.split(after, maxsplit=1)[0]}".lower()
+        )
 
     def _setting(self, label: Label, quote: Span) -> str:
         """The words that date a move: its sentence, less what is reported in it, and how the one before opens."""

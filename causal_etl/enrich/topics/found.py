@@ -1,5 +1,6 @@
 """Topics that no list has: the phrase that a cause is about, in one spelling."""
 
+import re
 from collections.abc import Callable, Iterator
 from itertools import groupby
 
@@ -13,6 +14,9 @@ _GENERAL, _NAMED_CAUSES, _NOT_KINDS = (word_set(_LISTS[name]) for name in ("noun
 _LINKS = tuple(f"-{link}" for link in _LISTS["links"])
 _LEADS_ON = {"of", "in", "about", "over", "for", "surrounding"}
 _LEAST_MENTIONS = 3
+_NEARBY = 4000  # characters
+_NEXT_WORD = re.compile(r"^ ?(\w+|['’(])")
+_ACTORS = word_set(_LISTS["actors"])
 _LONGEST_WORD = 30
 
 
@@ -31,10 +35,10 @@ def found_topics(text: str, cause: Span, is_taken: Callable[[Span], bool]) -> It
             continue
         is_owner = text.startswith(("'", "’"), run[-1].end)
         heads = at_head and not is_clause and not is_owner
-        word = _new_word(run, text, is_alone=heads and extent(run).end == cause.end)
+        word = _new_word(run, text, is_head=heads)
         phrase = word or (_known_phrase(run, text) if heads else [])
         if phrase and not is_taken(extent(phrase)):
-            yield " ".join(plain_words(" ".join(_unlinked(token.word) for token in phrase)))
+            yield " ".join(plain_words(" ".join(_bare(token.word) for token in phrase)))
         at_head = at_head and (is_owner or all(_is_general(token) for token in run))
 
 
@@ -50,36 +54,27 @@ def _is_head_next(between: list[Token], at_head: bool) -> bool:
     return at_head
 
 
-def _new_word(run: list[Token], text: str, *, is_alone: bool) -> list[Token]:
-    """A name is more often a person's or a product's, so it counts only where it is used as a cause is."""
+def _new_word(run: list[Token], text: str, *, is_head: bool) -> list[Token]:
     for place, token in enumerate(run):
-        word, rest = _unlinked(token.word), run[place + 1 :]
-        if (token.tag == "adjective" and word == token.word) or not _is_new(word):
+        is_linked = token.word.endswith(_LINKS)
+        if (token.tag == "adjective" and not is_linked) or not _is_new(_bare(token.word)):
             continue
-        if token.tag != "name" or word != token.word:
-            if not rest or word != token.word or all(map(_is_general, rest)) or singular(rest[0].word) in _NAMED_CAUSES:
-                return [token]
-        elif (rest and singular(rest[0].word) in _NAMED_CAUSES) or (
-            is_alone and not rest and not (place and run[place - 1].tag == "name") and not _speaks(token, text)
-        ):
+        is_alone = is_head and place == len(run) - 1 and not (place and run[place - 1].tag == "name")
+        if token.tag != "name" or is_linked or _names_a_cause(token, text, is_alone=is_alone):
             return [token]
     return []
 
 
 def _is_new(word: str) -> bool:
-    stem = word.partition("-")[0]
-    return (
-        3 < len(stem) <= _LONGEST_WORD
-        and stem.isalpha()
-        and not stem.endswith(("maker", "makers"))
-        and not is_known(stem)
-        and singular(stem) not in _GENERAL
-    )
+    is_word = 3 < len(word) <= _LONGEST_WORD and word.isalnum() and word[0].isalpha()
+    return is_word and not is_known(word) and singular(word) not in _GENERAL and not word.endswith(("maker", "makers"))
 
 
-def _speaks(name: Token, text: str) -> bool:
-    written = text[name.start : name.end]
-    return any(sign in text for sign in (f"{written} sa", f"said {written}", f"{written}'s", f"{written}’s"))
+def _names_a_cause(name: Token, text: str, *, is_alone: bool) -> bool:
+    """Most names are of people and firms. This looks at how the article uses one: "the Zika virus", "Zika said"."""
+    nearby = text[max(name.start - _NEARBY, 0) : name.end + _NEARBY]
+    following = {singular("".join(_NEXT_WORD.findall(rest))) for rest in nearby.split(text[name.start : name.end])[1:]}
+    return not _NAMED_CAUSES.isdisjoint(following) or (is_alone and _ACTORS.isdisjoint(following))
 
 
 def _known_phrase(run: list[Token], text: str) -> list[Token]:
@@ -89,7 +84,9 @@ def _known_phrase(run: list[Token], text: str) -> list[Token]:
     *modifiers, head = run
     if modifiers and _narrows(modifiers[-1]):
         return [modifiers[-1], head]
-    is_dwelt_on = text.count(f" {singular(head.word)}", max(head.start - 4000, 0), head.end + 4000) >= _LEAST_MENTIONS
+    is_dwelt_on = (
+        text.count(f" {singular(head.word)}", max(head.start - _NEARBY, 0), head.end + _NEARBY) >= _LEAST_MENTIONS
+    )
     return [head] if is_dwelt_on and len(head.word) > 3 and not _is_general(head) else []
 
 
@@ -107,5 +104,7 @@ def _is_general(token: Token) -> bool:
     return token.tag == "adjective" or singular(token.word) in _GENERAL
 
 
-def _unlinked(word: str) -> str:
-    return word.rpartition("-")[0] if word.endswith(_LINKS) else word
+def _bare(word: str) -> str:
+    """Without the "-related" or the "-19"."""
+    stem, _, last = word.rpartition("-")
+    return _bare(stem) if stem and (last.isdigit() or word.endswith(_LINKS)) else word

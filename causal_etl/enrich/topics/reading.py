@@ -1,24 +1,24 @@
 """The topics of one document's causes."""
 
 from collections.abc import Callable
-from functools import cached_property
 
 from causal_etl.enrich.topics.curated import TopicList
 from causal_etl.enrich.topics.found import found_topics
 from causal_etl.enrich.wording.phrases import plain_words
 from causal_models.spans import Span
 
-_LONGEST_CONTEXT = 20_000  # characters. A short form in a long filing need not mean what it did pages earlier.
+_STRETCH = 10_000  # characters. A short form in a long filing need not mean what it did pages earlier.
 
 
 class Topics:
     def __init__(self, text: str, curated: TopicList, names_entity: Callable[[Span], bool]) -> None:
         self._text, self._curated, self._names_entity = text, curated, names_entity
+        self._by_stretch: dict[int, set[str]] = {}
 
     def of(self, cause: Span) -> list[str]:
         """The curated topics, and then any other phrase that the cause is about."""
         words = plain_words(cause.of(self._text))
-        listed = self._curated.find(words, lambda topic: topic in self._spelled_out)
+        listed = self._curated.find(words, lambda topic: topic in self._spelled_out(cause.start // _STRETCH))
         taken = {words[place] for one in listed for place in one.places}
 
         def is_taken(phrase: Span) -> bool:
@@ -26,6 +26,8 @@ class Topics:
 
         return [*(one.name for one in listed), *found_topics(self._text, cause, is_taken)]
 
-    @cached_property
-    def _spelled_out(self) -> set[str]:
-        return self._curated.spelled_out(self._text[:_LONGEST_CONTEXT])
+    def _spelled_out(self, stretch: int) -> set[str]:
+        if stretch not in self._by_stretch:
+            nearby = self._text[max(stretch - 1, 0) * _STRETCH : (stretch + 2) * _STRETCH]
+            self._by_stretch[stretch] = self._curated.spelled_out(nearby)
+        return self._by_stretch[stretch]

@@ -61,7 +61,7 @@ class Phrases:
         found: list[Found] = []
         taken: set[int] = set()
         for *_, candidate in sorted(candidates):
-            if taken.isdisjoint(candidate.places):
+            if taken.isdisjoint(_own_places(candidate.places, words)):
                 found.append(candidate)
                 taken.update(candidate.places)
         return sorted(found, key=lambda one: one.places)
@@ -72,6 +72,12 @@ class Phrases:
 
 def named_phrases(table: dict[str, list[str]]) -> Phrases:
     return Phrases((name, spelling) for name, spellings in table.items() for spelling in spellings)
+
+
+def _own_places(places: tuple[int, ...], words: Sequence[str]) -> tuple[int, ...]:
+    """The items of "labour and freight costs" share their last word."""
+    is_item = len(places) == 2 and "and" in words[places[0] + 1 : places[0] + 3] and places[1] > places[0] + 2
+    return places[:1] if is_item and words[places[0]] not in _forms("$up") + _forms("$down") else places
 
 
 def _follow(steps: Sequence[Step], words: Sequence[str], places: tuple[int, ...]) -> tuple[int, ...] | None:
