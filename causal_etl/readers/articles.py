@@ -10,6 +10,7 @@ from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.publishers import host_of, publisher_of
 from causal_etl.readers.text import normalise, one_line
 from causal_etl.readers.text.language import require_english
+from causal_etl.readers.text.outline import outline_of
 from causal_etl.tickers import US_EXCHANGE
 
 _TRACKING = re.compile(r"(utm_\w+|fbclid|gclid|mc_[ce]id|guccounter|guce_\w+|\.tsrc|ncid|cmpid|yptr)=|source=feed")
@@ -58,6 +59,7 @@ def article(
         published_precision=moment.precision if moment else None,
         updated_at=updated_at,
         tickers=tickers_in(tickers),
+        sections=outline_of(text, title),
     )
 
 
@@ -70,7 +72,9 @@ def tickers_in(values: Iterable[str]) -> tuple[str, ...]:
 
 def web_address(text: str | None) -> str | None:
     """The text as an http(s) URL, if it is one. Other schemes are dropped, because URLs end up as links."""
-    url = "".join(character for character in (text or "").strip() if character.isprintable()).replace(" ", "%20")
+    url = (text or "").strip().replace(" ", "%20")
+    if not url.isprintable():
+        url = "".join(filter(str.isprintable, url))
     if re.match(r"www\.|[a-z0-9.-]+\.[a-z]{2,}/", url):
         url = f"https://{url}"
     return url if url.lower().startswith(("http://", "https://")) and host_of(url) else None

@@ -4,7 +4,6 @@ A magic line, then one record a line as JSON. It holds what a purge leaves of a 
 may be followed by a blank line and the page that it links to, as received.
 """
 
-import re
 import shutil
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -20,6 +19,7 @@ from causal_etl.readers import formats
 from causal_etl.readers.articles import article
 from causal_etl.readers.file import InputFile
 from causal_etl.readers.limits import Unreadable
+from causal_etl.readers.text.overlap import key_words
 
 _RECORD: TypeAdapter[Document | Rejected] = TypeAdapter(Document | Rejected)
 
@@ -70,6 +70,7 @@ def _with_page(entry: Document, stream: BinaryIO, file: InputFile) -> Document:
     return replace(
         entry,
         text=whole.text,
+        sections=whole.sections,
         publisher=whole.publisher,
         published_at=dated.published_at,
         published_precision=dated.published_precision,
@@ -77,5 +78,5 @@ def _with_page(entry: Document, stream: BinaryIO, file: InputFile) -> Document:
 
 
 def _tells_more(page: Document, entry: Document) -> bool:
-    told, on_page = (set(re.findall(r"\w{4,}", document.text.casefold())) for document in (entry, page))
+    told, on_page = key_words(entry.text), key_words(page.text)
     return len(page.text) > len(entry.text) and 2 * len(told & on_page) >= len(told)

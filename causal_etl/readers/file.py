@@ -7,12 +7,13 @@ from pathlib import Path, PurePosixPath
 from typing import TextIO
 
 from charset_normalizer import from_bytes
+from charset_normalizer.utils import any_specified_encoding, iana_name
 
 from causal_etl.documents import Unread
 from causal_etl.readers import limits
 from causal_etl.readers.options import ReadOptions
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]  # what English is saved in
+_UNICODE = ["utf_8", "utf_16", "utf_32"]
 _MOST_REPORTS = 20
 _NOT_ASCII = bytes(range(128, 256))
 
@@ -71,9 +72,17 @@ class InputFile:
 
     @cached_property
     def _encoding(self) -> str:
-        match = from_bytes(self._sample(), cp_isolation=_ENCODINGS, threshold=10, preemptive_behaviour=False).best()
-        name = self.options.encoding or self.charset or (match.encoding if match else "utf_8")
+        declared = self._declared_encoding()
+        candidates = [*_UNICODE, declared or "cp1252"]  # what English is saved in, when it is not Unicode
+        match = from_bytes(self._sample(), cp_isolation=candidates, threshold=10, preemptive_behaviour=False).best()
+        name = self.options.encoding or (match.encoding if match else "utf_8")
         return "utf_8_sig" if name == "utf_8" else name
+
+    def _declared_encoding(self) -> str | None:
+        with self.path.open("rb") as stream:
+            top = stream.read(8192).lstrip()
+        name = iana_name(self.charset or (top[:1] == b"<" and any_specified_encoding(top)) or "ascii", strict=False)
+        return None if name.startswith(("utf", "ascii", "latin_1")) else name  # as browsers do, Latin-1 means cp1252
 
     def _sample(self) -> bytes:
         """The first block that is not plain ASCII, ending on a whole character."""

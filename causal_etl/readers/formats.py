@@ -14,10 +14,12 @@ from causal_etl.readers.options import ReadOptions
 from causal_etl.readers.tables.headers import find_delimiter, is_bare_table
 
 ENVELOPE_MAGIC = b"causal-etl envelope\n"
+CHARSET_MAGIC = b"causal-etl charset: "
 
 # Each table names the module, under `readers`, whose `read` takes the file. The first match wins.
 _BY_BYTES = {
     re.escape(ENVELOPE_MAGIC): "envelope",
+    CHARSET_MAGIC: "replies",
     rb"(.*[\r\n])?\W*%PDF-\d": "pdf.reader",
     rb"PAR1": "tables.parquet",
     rb"PK\x03\x04": "tables.workbook",
@@ -130,13 +132,26 @@ def _markup_format(file: InputFile, root: str) -> str:
         return reader
     if root in ("urlset", "sitemapindex"):
         raise Unreadable("not_a_feed", "This is a sitemap, not an RSS or Atom feed. Use the site's feed address.")
+    not_html = Unreadable("unsupported_format", f"The file is XML with the root <{root}>, of a kind that is not read.")
     if root not in ("html", "span", "font", "b") and not _HTML_TAG.search(file.head):
-        raise Unreadable("unsupported_format", f"The file is XML with the root <{root}>, not a feed or a page.")
+        raise not_html
     if refusal := _ERROR_PAGE.search(file.head):
         raise Unreadable("error_page", f"This is a server's error page, not a document: {refusal[1].strip()}")
     if "<ix:" in file.head or "/Archives/edgar/" in file.name:
         return "filings.standalone"
-    return "filings.standalone" if looks_like_filing(_without_tags(file.head)) else "pages.page"
+    if looks_like_filing(_without_tags(file.head)):
+        return "filings.standalone"
+    if root != "html" and not _is_html_fragment(file.head):
+        raise not_html
+    return "pages.page"
+
+
+def _is_html_fragment(head: str) -> bool:
+    """Wire formats borrow <p> and <body> from HTML, and have tags of their own around them."""
+    from lxml.html.defs import tags  # loads only for a file that is then parsed with it
+
+    used = set(re.findall(r"</([a-z][\w.]*)>", re.sub(r"(?s)<(script|svg)\b.*?</\1>", "", head.lower())))
+    return len(used - tags - {"main", "picture"}) <= len(used) / 10
 
 
 def _without_tags(html: str) -> str:

@@ -55,6 +55,10 @@ def publisher_of(text: str, named: str | None, url: str | None) -> str | None:
     return _site(host) if host else None
 
 
+def has_wire_credit(text: str) -> bool:
+    return bool(_CREDIT.search(text))
+
+
 def host_of(url: str) -> str | None:
     try:
         return urlsplit(url).hostname

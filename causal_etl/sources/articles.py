@@ -14,6 +14,7 @@ from causal_etl.errors import SourceError
 from causal_etl.readers.envelope import write_envelope
 from causal_etl.readers.limits import MB
 from causal_etl.readers.publishers import host_of
+from causal_etl.readers.replies import note_charset
 from causal_etl.sources.base import Context, Item
 from causal_etl.sources.web import Refused, Web
 
@@ -58,7 +59,7 @@ def _fetch_page(web: Web, url: str, page: Path, failing_hosts: set[str | None]) 
     if host_of(url) in failing_hosts:
         return False
     try:
-        web.download(url, page, limit=PAGE_LIMIT)
+        note_charset(page, web.download(url, page, limit=PAGE_LIMIT).charset_encoding)
     except Refused as refusal:
         log.warning("%s Keeping the feed's summary.", refusal)
     except SourceError as error:

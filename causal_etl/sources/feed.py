@@ -19,6 +19,7 @@ from causal_etl.connections import find_connection
 from causal_etl.errors import SourceError
 from causal_etl.readers.formats import is_feed, read
 from causal_etl.readers.limits import MB
+from causal_etl.readers.replies import note_charset
 from causal_etl.sources.articles import article_items
 from causal_etl.sources.base import Context, Item, Source
 from causal_etl.sources.web import USER_AGENT, Web
@@ -56,6 +57,7 @@ class FeedSource(Source):
             if response.status_code == httpx.codes.NOT_MODIFIED:
                 return
             fingerprint = json.dumps([_conditions(response), sha256(body)])
+            note_charset(body, response.charset_encoding)
             feed = Item(key=self.url, fingerprint=fingerprint, name=self.url, fetch=partial(_copy, body))
             if self.articles:
                 entries = list(read(body, name=self.url, options=self.read))

@@ -21,7 +21,10 @@ def _any_of(names: str) -> frozenset[str]:
     return frozenset(names.split())
 
 
-_NEVER_LAST = _any_of("Mr Mrs Ms Messrs Dr Prof Sen Sens Rep Reps Gov Gen Lt Col Rev Hon Mt Ft vs v e.g i.e cf approx")
+_NEVER_LAST = _any_of(
+    "Mr Mrs Ms Messrs Dr Prof Sen Sens Rep Reps Gov Gen Lt Col Rev Hon Mt Ft vs v e.g i.e cf approx "
+    "incl excl Incl Excl esp viz"
+)
 _BEFORE_NUMBERS = _any_of("no nos vol fig sec art p pp est rs tk sh avg adj mar sat sun")
 _SOMETIMES_LAST = _any_of(
     "inc corp co cos ltd plc llc llp lp pty pte bhd bros jr sr st ave blvd dept univ assn intl mfg etc "

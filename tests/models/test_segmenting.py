@@ -10,6 +10,7 @@ from causal_models.inference.segmenting import MAX_SENTENCE_WORDS, sentences, wo
     [
         ["Acme Inc. (NYSE: ACM) fell 3.5% after J.P. Morgan & Co. cut its U.S. sales forecast."],
         ["Demand weakened in the U.S.", "The company cut its outlook as a result."],
+        ["Sales fell because of weak demand in Asia excl. Japan and Korea."],
         ["It bought Acme Corp.", "Shares rose 4%."],
         ["U.S. Sales Fall as the No. 2 Maker Stalls"],
         ["The U.S. Treasury said on Jan. 5 that Mr. A. B. Client paid Rs. 40 crore vs. Rs. 35 crore."],

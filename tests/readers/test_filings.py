@@ -1,3 +1,4 @@
+import re
 import textwrap
 
 import pytest
@@ -140,3 +141,70 @@ def test_a_submission_gives_its_form_and_its_earnings_release(items):
 def test_a_submission_that_is_cut_off_or_has_no_prose_says_so(outcomes):
     assert outcomes("a.txt", submission(("8-K", "<p>The results are in.</p>"))[:-30]) == ["damaged"]
     assert outcomes("a.txt", submission(("4", "<XML><owner>The owner</owner></XML>"))) == ["no_text"]
+
+
+@pytest.mark.parametrize(("filed", "public"), [("20240103", "2024-01-03T11:00"), ("20240102", "2024-01-03T02:30")])
+def test_a_filing_that_counts_for_the_next_day_is_dated_when_that_opens(items, filed, public):
+    content = submission(("8-K", "<p>The results are in.</p>")).replace("ITEM I", f"FILED AS OF DATE:\t{filed}\nITEM I")
+    assert items("a.txt", content)[0].published_at.isoformat().startswith(public)
+
+
+@pytest.mark.parametrize(("signature", "day"), [("<p>SIGNATURE</p><p>Date: March 7, 2024</p>", 7), ("", None)])
+def test_an_8_k_alone_is_dated_by_its_signature_and_not_by_its_event(items, signature, day):
+    cover = COVER.replace("10-Q", "8-K") + "<p>Date of Report (Date of earliest event reported): March 1, 2024</p>"
+    [document] = items("a.htm", f"{cover}<p>The plant shut because it flooded.</p>{signature}")
+    assert (document.published_at and document.published_at.day) == day
+
+
+@pytest.mark.parametrize(
+    ("form", "headings", "section"),
+    [
+        ("20-F", ["Item 3. Key Information", "D. Risk Factors"], "Risk factors"),
+        ("20-F", ["ITEM 3. KEY INFORMATION", "3.D RISK FACTORS"], "Risk factors"),
+        ("20-F", ["Item 3.D. Risk factors"], "Risk factors"),
+        ("20-F", ["Item 3.D. Risk factors", "Item 4.B Business overview"], "Business"),
+        ("20-F", ["Item 5. Operating and Financial Review and Prospects", "A. Operating Results"], "MD&A"),
+        ("20-F", ["Item 5.A Operating Results"], "MD&A"),
+        ("20-F", ["Item 15. Controls and Procedures", "Item 16K. Cybersecurity"], "Item 16K"),
+        ("10-K", ["MANAGEMENT’S DISCUSSION AND ANALYSIS OF FINANCIAL CONDITION (MD&amp;A)"], "MD&A"),
+    ],
+)
+def test_a_section_is_known_however_its_heading_is_numbered(items, form, headings, section):
+    bold = "".join(f"<p><b>{heading}</b></p>" for heading in headings)
+    [document] = items("a.htm", f"{COVER.replace('10-Q', form)}{bold}<p>Tariffs hurt our margins.</p>")
+    assert section_at(document, "Tariffs")[0] == section
+
+
+@pytest.mark.parametrize("on_each_page", [False, True])
+def test_a_list_of_contents_does_not_move_the_section(items, on_each_page):
+    titles = ["Item 1. Business", "Item 1A. Risk factors", "Item 2. Properties", "Item 4. Mine safety disclosures"]
+    contents = "".join(f"<p>{title}</p>" for title in titles)
+    pages = "".join(
+        f"<hr><p>{title.upper()}</p><p>This is page {page} of part {number} here.</p>"
+        + (f"{contents}<p>It goes on with {page} in part {number} here.</p>" if on_each_page else "")
+        for number, title in enumerate(titles)
+        for page in "abc"
+    )
+    [document] = items("a.htm", f"{COVER.replace('10-Q', '10-K')}<hr>{contents}{pages}")
+    assert {section_at(document, phrase)[0] for phrase in re.findall(r".*part 1 here", document.text)} == {
+        "Risk factors"
+    }
+    assert section_at(document, "page c of part 3")[0] == "Item 4"
+
+
+def test_a_typewritten_filing_in_one_div_keeps_its_paragraphs(items):
+    [document] = items("a.htm", f"<html><body><div>{TYPEWRITTEN.partition('<PAGE>')[0]}</div></body></html>")
+    assert section_at(document, "Gross margin fell") == ("MD&A", "GROSS MARGIN")
+
+
+@pytest.mark.parametrize(
+    ("title", "opening", "company"),
+    [
+        ("Acme Reports Third Quarter Results", "Acme Corp. today announced", "Acme Corp."),
+        ("Acme reports third quarter results", "Analysts said", None),
+        ("Acme Announces Date of Third Quarter Results", "Acme Corp. today announced", None),
+    ],
+)
+def test_only_a_company_s_own_results_are_an_earnings_release(items, title, opening, company):
+    [document] = items("a.txt", f"{title}\n\n{opening} that sales fell.\n")
+    assert (document.filing and document.filing.company) == company

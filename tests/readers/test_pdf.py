@@ -85,3 +85,36 @@ def test_a_linked_pdf_with_a_scanned_page_still_replaces_its_summary(outcomes, t
 def test_the_first_lines_of_a_short_page_are_not_its_title(items):
     [document] = items("a.pdf", pdf(column(50, LEFT)))
     assert (document.title, document.text) == (None, LEFT)
+
+
+@pytest.mark.parametrize(
+    ("pieces", "expected"),
+    [
+        (["Cash fell to $310", "2", " million as costs rose."], "Cash fell to $310 million as costs rose."),
+        (["Cash fell by 4%", "1,2", ", as costs rose."], "Cash fell by 4%, as costs rose."),
+        (["Cash fell to $310 ", "3", " million as costs rose."], "Cash fell to $310 million as costs rose."),
+        (["We repaid the 6", "7", "/8% notes."], "We repaid the 6 7/8% notes."),
+        (["Cash fell in the 4", "th", " quarter."], "Cash fell in the 4th quarter."),
+    ],
+)
+def test_raised_text_never_joins_a_figure(outcomes, pieces, expected):
+    drawn = "BT /F 10 Tf 60 700 Td ({}) Tj /F 6 Tf 4 Ts ({}) Tj /F 10 Tf 0 Ts ({}) Tj ET".format(*pieces)
+    assert outcomes("a.pdf", pdf([drawn])) == [expected]
+
+
+@pytest.mark.parametrize("placed", ["50 Tf .7 .7 -.7 .7 70 620", "10 Tf 0 1 -1 0 30 650", "40 Tf 1 0 0 1 60 660"])
+def test_a_watermark_or_a_stamp_stays_out_of_the_sentences(outcomes, placed):
+    assert outcomes("a.pdf", pdf([*column(50, LEFT), f"BT /F {placed} Tm (DRAFT COPY) Tj ET"])) == [LEFT]
+
+
+@pytest.mark.parametrize(
+    ("body", "day"),
+    [
+        ("OSLO, May 2, 2024 - Norvale Pumps Inc. \\(NYSE: NRV\\) said that sales fell.", 2),
+        ("Sales fell. Norvale Pumps Inc. \\(NYSE: NRV\\) holds a conference call on Friday May 3, 2024.", 3),
+    ],
+)
+def test_an_earnings_release_has_its_company_and_date(items, body, day):
+    [document] = items("a.pdf", pdf([(50, 750, 20, "Norvale Reports First Quarter Results"), *column(50, body)]))
+    assert (document.filing.company, document.tickers) == ("Norvale Pumps Inc.", ("NRV",))
+    assert (document.published_at.day, document.sections[0].name) == (day, "Earnings release")

@@ -61,6 +61,7 @@ def test_an_inline_xbrl_annual_report(documents):
         ("edgar/8-K_buckle_EX-99.1.html", "2024-11-22T00:00"),
         ("html-news/crn-apple.html", "2019-11-20T00:47"),
         ("html-news/fed-fomc-statement.html", "2026-07-29T00:00"),
+        ("pdf/amcor-earnings-release.pdf", "2023-08-16T00:00"),
         ("pdf/boj-statement.pdf", "2026-07-31T00:00"),
         ("tables/kaggle-cnbc_headlines.csv", "2020-07-17T23:51"),
     ],

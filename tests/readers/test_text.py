@@ -1,3 +1,4 @@
+import json
 import textwrap
 import unicodedata
 
@@ -126,3 +127,89 @@ def test_a_glued_subhead_gets_its_own_line_and_a_name_in_capitals_does_not(lines
 def test_only_the_date_of_publication_dates_a_text(items, line, day):
     [document] = items("note.txt", f"Acme falls\n\n{line}\n\nAcme fell because sales fell.\n")
     assert (document.published_at and document.published_at.day) == day
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["Hiring slowed.", "Retail Sales", "Retail sales fell as stores shut."],
+        ["Sales rose.", "Looking Ahead", "The firm expects more."],
+        ["Sales rose.", "RATE RISK", "Boeing said so."],
+        [
+            "Summary of Economic Activity", "The economy grew.",
+            "Employment and Wages", "Sixth District firms hired. Real Estate brokers did too.",
+            "Prices", "Input costs rose. Energy Department data agreed.",
+            "Real Estate and Construction", "Residential and commercial builders were busy.",
+        ],
+        ["Oil fell. Energy Transfer rose. Consumer Reports said so. Commercial Metals fell. On Monday The Gap rose."],
+    ],
+)  # fmt: skip
+def test_a_glued_heading_gets_its_own_line_and_a_name_does_not(lines):
+    assert normalise(" ".join(lines)).split("\n") == lines
+    assert normalise("\n\n".join(lines)).split("\n") == lines
+
+
+def test_a_beige_book_s_districts_are_its_sections(items):
+    def outline(title, body):
+        [document] = items("a.json", json.dumps({"title": title, "body": body}))
+        return [(each.name, each.heading, document.text[each.start :].split("\n")[1][:9]) for each in document.sections]
+
+    assert outline("Beige Book: Atlanta", "Firms hired. Prices Prices rose.") == [
+        ("Atlanta", "Atlanta", "Firms hir"),
+        ("Atlanta", "Prices", "Prices ro"),
+    ]
+    more = "as tourists came back, and most of the firms that we asked expect a better summer."
+    summary = f"It grew. Highlights by Federal Reserve District Boston Sales rose {more} New York Rents rose {more}"
+    assert outline("National summary", summary)[-2:] == [
+        ("Boston", "Boston", "Sales ros"),
+        ("New York", "New York", "Rents ros"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("raw", "expected"),
+    [
+        (
+            "**Acme Inc.** (NYSE: [ACM](#quote)) fell as [orders slowed](https://a.example/a_(b)).",
+            "Acme Inc. (NYSE: ACM) fell as orders slowed.",
+        ),
+        ("## Outlook\nSales *fell* ![chart](https://a.example/c.png)at <ACM.N>.", "Outlook\nSales fell at <ACM.N>."),
+        ("EPS* rose 5%* on net_income of 2*3 [sic](really).", "EPS* rose 5%* on net_income of 2*3 [sic](really)."),
+        (
+            "U . S . sales fell 4 . 5 % to $1 , 200 million , Acme says",
+            "U.S. sales fell 4.5% to $1,200 million, Acme says",
+        ),
+        ("Sales rose 4.5 % in May . 5 plants shut .", "Sales rose 4.5 % in May . 5 plants shut ."),
+        ("Acme, opens new tab fell.", "Acme fell."),
+        ("<p>Acme <ACM.N> fell.</p>", "Acme <ACM.N> fell."),
+    ],
+)
+def test_a_scraper_s_marks_are_undone(raw, expected):
+    assert normalise(raw) == expected
+
+
+def test_a_title_case_headline_in_another_language_is_rejected(outcomes):
+    assert outcomes("a.txt", "Aktien Fallen Wegen Steigender Zinsen Und Schwacher Nachfrage") == ["not_english"]
+    assert outcomes("a.txt", "Las Ventas Caen Tras La Subida De Los Tipos") == ["not_english"]
+    assert outcomes("a.txt", "Gruner Und Jahr To Sell Prisma Media") == ["Gruner Und Jahr To Sell Prisma Media"]
+
+
+def test_a_list_of_headlines_gives_a_document_for_each(outcomes):
+    lines = ["Gold falls on firm dollar", "Acme shares slide after profit warning", "bitcoin drops on ETF outflows"]
+    assert outcomes("a.txt", "\n".join(["Headline", *lines])) == lines
+
+
+@pytest.mark.parametrize(
+    "dateline", ["LONDON, Jan. {}, 2024 (Reuters) - ", "Date: January {}, 2024\n\n", "{} January 2024\n\n"]
+)
+def test_a_text_of_several_articles_gives_each(items, dateline):
+    stories = (f"Story {day} is here\n\n{dateline.format(day)}Sales fell because costs rose.\n" for day in (2, 3))
+    found = items("a.txt", "\n-----\n\n".join(stories))
+    assert [(item.title, item.published_at.day) for item in found] == [("Story 2 is here", 2), ("Story 3 is here", 3)]
+    assert all(item.text.endswith("costs rose.") for item in found)
+
+
+@pytest.mark.parametrize("width", [30, 50, 72])
+def test_a_wrapped_article_is_no_list(outcomes, width):
+    assert len(outcomes("a.txt", "\n\n".join(textwrap.fill(paragraph, width) for paragraph in PARAGRAPHS))) == 1
+    assert len(outcomes("a.txt", textwrap.fill(PARAGRAPHS[1], width))) == 1

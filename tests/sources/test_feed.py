@@ -117,7 +117,7 @@ def test_each_page_is_fetched_once_as_the_feed_rolls(internet, take, with_articl
 
 
 def test_two_entries_with_one_guid_give_one_document_and_a_rerun_nothing(take, with_articles):
-    source = with_articles(STEEL, (STEEL[0], *MILK[1:]))
+    source = with_articles(STEEL, (STEEL[0], "Acme profit fell", *STEEL[2:]))
     kept, displaced = documents(take(source))
     assert (kept.title, displaced.reason) == (STEEL[1], "duplicate_id")
     assert take(source) == {}
@@ -146,3 +146,11 @@ def test_links_are_never_fetched_from_private_addresses_even_the_feeds_own(site,
     source = with_articles(*((f"guid-{number}", STEEL[1], link, STEEL[3]) for number, link in enumerate(links)))
     assert [DETAIL in document.text for document in documents(take(source))] == [False, False]
     assert (site.paths, internet.paths) == (["/feed"], [])
+
+
+def test_the_charset_of_the_reply_is_kept_with_its_bytes(site, take, rss):
+    body = rss((*STEEL[:3], "Profit fell by €5 million.")).encode("iso-8859-15")
+    url = site.serve("/feed", (200, {"Content-Type": "application/rss+xml; charset=ISO-8859-15"}, body))
+    saved = take(FeedSource(name="wire", url=url))
+    assert documents(saved)[0].text.endswith("Profit fell by €5 million.")
+    assert all(path.read_bytes().endswith(body) for path in saved.values())

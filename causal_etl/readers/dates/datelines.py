@@ -10,8 +10,9 @@ DATE = rf"\b({_MONTH} \d\d?(?:st|nd|rd|th)? ?,? ?\d{{4}}|\d\d? {_MONTH},? \d{{4}
 
 _PLACE = r"(?:(?! (?!and |de |am )(?-i:[a-z]{2}))[^\n\d]){3,60}?"  # names, and not a sentence
 _DATELINE = re.compile(
-    rf"^(?:(?:for (?:immediate )?release|published|date of (?:report|release|issue))\b[^\n]{{0,40}}?{DATE}"
-    rf"|{_PLACE}(?:[,(—–]|--| - ) ?{DATE}\)? ?(?:[-—–:]|\([A-Za-z ]+\) ?[-—–]|/PR))",
+    rf"^(?:(?:for (?:immediate )?release|published|(?:press|news|media) release"
+    rf"|date of (?:report|release|issue))\b[^\n]{{0,40}}?{DATE}"
+    rf"|{_PLACE}(?:[,(—–]|--| - ) ?{DATE}\)? ?(?:[-—–:]|\. (?-i:[A-Z])|\([A-Za-z ]+\) ?[-—–]|/PR))",
     re.I | re.M,
 )
 _LABELLED = re.compile(rf"^date:? (?:\w+,? )?{DATE}(?!.*\ntime\b)", re.I | re.M)  # with a time below, an event's

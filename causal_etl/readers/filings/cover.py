@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 from causal_etl.documents import Filing
+from causal_etl.readers.dates import Moment
 from causal_etl.readers.dates.datelines import DATE, day_of
 from causal_etl.readers.text import one_line
 
@@ -19,6 +20,8 @@ _LEGAL_NAME = r"[A-Z][\w&.,'’ -]{1,60}? (?i:Inc|Corp|Corporation|Company|Co|Lt
 _NAME_ALONE = re.compile(rf"^(?:[\d-]+ )?({_LEGAL_NAME})$", re.M)
 _LISTED = re.compile(rf"({_LEGAL_NAME}) \((?i:NYSE|Nasdaq)[\w ]*:")
 _PERIOD = re.compile(rf"(?:year|period|quarter) ended:?\s+{DATE}", re.I)
+_SIGNED = re.compile(r"duly caused this \w+(?: report)?|^signatures?$", re.I | re.M)
+_SIGNING_DATE = re.compile(rf"(?:^|\bdated?:?\s+){DATE}", re.I | re.M)
 _EVENT = re.compile(rf"date of report[^\d]{{0,80}}?{DATE}|{DATE}\s+\(?date of report", re.I)
 
 
@@ -46,6 +49,13 @@ def read_cover(text: str, facts: Mapping[str, str]) -> Filing:
         cik=int(cik) if re.fullmatch(r"[0-9]{1,10}", cik) else None,
         period=period.at.date().isoformat() if period else None,
     )
+
+
+def signed_on(text: str) -> Moment | None:
+    """The latest date in the signature block."""
+    blocks = (text[match.end() :][:800] for match in _SIGNED.finditer(text))
+    days = (day_of(date[1]) for block in blocks for date in _SIGNING_DATE.finditer(block))
+    return max(filter(None, days), default=None)
 
 
 def _first(pattern: re.Pattern[str], text: str) -> str | None:

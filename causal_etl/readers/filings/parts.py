@@ -9,9 +9,10 @@ from causal_etl.documents import Document, Filing
 from causal_etl.readers import limits
 from causal_etl.readers.articles import tickers_in, url_identity, web_address
 from causal_etl.readers.dates import Moment
-from causal_etl.readers.dates.datelines import day_of, printed_date
+from causal_etl.readers.dates.datelines import printed_date
 from causal_etl.readers.file import InputFile
-from causal_etl.readers.filings.cover import read_cover
+from causal_etl.readers.filings import releases
+from causal_etl.readers.filings.cover import read_cover, signed_on
 from causal_etl.readers.filings.sections import EARNINGS, sections_of
 from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.text.language import require_english
@@ -64,11 +65,15 @@ def part_document(
     exhibit = kind if kind and kind.startswith("EX-") else None
     filing = _merged(header.filing, read_cover(text, facts), None if exhibit else kind, file.name)
     is_earnings = (exhibit or "").startswith("EX-99") and (header.reports_earnings or _RESULTS.search(text[:1500]))
+    tickers = tickers_in([facts.get("TradingSymbol", "")])
+    if is_earnings and (company := releases.company_of(text[:1500], text)):
+        filing = replace(filing, company=header.filing.company or company)
+        tickers = tickers or releases.ticker_of(company, text)
     published = header.accepted
     if not published and exhibit:
-        published = printed_date(text)
-    elif not published and (filing.form or "").startswith("8-K"):
-        published = day_of(filing.period)
+        published = printed_date(text) or (releases.day_of_call(text) if is_earnings else None)
+    elif not published and (filing.form or "").startswith(("8-K", "6-K")):
+        published = signed_on(text)  # its date of report is the event's, up to four business days earlier
     url = web_address(file.url)
     accession = header.accession and (header.accession if sequence == 1 else f"{header.accession}/{sequence}")
     place = file.basename if sequence == 1 else f"{file.basename}/{sequence}"
@@ -83,7 +88,7 @@ def part_document(
         publisher="SEC EDGAR",
         published_at=published.at if published else None,
         published_precision=published.precision if published else None,
-        tickers=tickers_in([facts.get("TradingSymbol", "")]),
+        tickers=tickers,
         filing=filing,
         sections=sections_of(paragraphs, filing.form, EARNINGS if is_earnings else exhibit and "Exhibit"),
     )

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from datetime import UTC, datetime, time
 from itertools import chain
 
 from causal_etl.documents import Document, Filing, Rejected
 from causal_etl.readers import limits
-from causal_etl.readers.dates import Dates
+from causal_etl.readers.dates import Dates, Moment
+from causal_etl.readers.dates.zones import NEW_YORK
 from causal_etl.readers.file import InputFile
 from causal_etl.readers.filings.parts import Header, part_document, read_part
 from causal_etl.readers.limits import Unreadable
@@ -15,7 +17,8 @@ from causal_etl.readers.text import one_line
 
 _NOT_PROSE = re.compile(r"GRAPHIC|ZIP|EXCEL|PDF|XML|JSON|EX-(27|10[0-4])\b|EX-FILING FEES")
 _ENCODED = re.compile(r"\s*(<PDF>|<XML>|begin \d{3} )")
-_NEW_YORK = Dates(ReadOptions(timezone="America/New_York"))
+_EDGAR_OPENS = time(6)
+_DATES = Dates(ReadOptions(timezone="America/New_York"))
 
 
 def read(file: InputFile) -> Iterator[Document | Rejected]:
@@ -75,8 +78,9 @@ def _header(text: str) -> Header:
 
     cik = field("CENTRAL INDEX KEY", "CIK", r"\d{1,10}")
     sic = field("STANDARD INDUSTRIAL CLASSIFICATION", "ASSIGNED-SIC", r"\d{3,4}")
-    period = _NEW_YORK.read_or_none(field("CONFORMED PERIOD OF REPORT", "PERIOD"))
-    accepted = field("ACCEPTANCE-DATETIME", "ACCEPTANCE-DATETIME") or field("FILED AS OF DATE", "FILING-DATE")
+    period = _DATES.read_or_none(field("CONFORMED PERIOD OF REPORT", "PERIOD"))
+    accepted = _DATES.read_or_none(field("ACCEPTANCE-DATETIME", "ACCEPTANCE-DATETIME"))
+    filed = _DATES.read_or_none(field("FILED AS OF DATE", "FILING-DATE"))
     return Header(
         filing=Filing(
             form=field("CONFORMED SUBMISSION TYPE", "TYPE"),
@@ -86,6 +90,16 @@ def _header(text: str) -> Header:
             period=period.at.date().isoformat() if period else None,
         ),
         accession=field("ACCESSION NUMBER", "ACCESSION-NUMBER", r"\d{10}-\d\d-\d{6}"),
-        accepted=_NEW_YORK.read_or_none(accepted),
+        accepted=_public_from(accepted, filed),
         reports_earnings="Results of Operations and Financial Condition" in text or "<ITEMS>2.02" in text,
     )
+
+
+def _public_from(accepted: Moment | None, filed: Moment | None) -> Moment | None:
+    """What EDGAR accepts after 17:30 counts as filed on the next business day, and is posted when that opens."""
+    if not accepted or not filed:
+        return accepted or filed
+    day = accepted.at.astimezone(NEW_YORK) if accepted.precision == "time" else accepted.at
+    if filed.at.date() <= day.date():
+        return accepted
+    return Moment(datetime.combine(filed.at.date(), _EDGAR_OPENS, NEW_YORK).astimezone(UTC), "time")

@@ -12,6 +12,7 @@ from causal_etl.readers.dates import Dates, Moment
 from causal_etl.readers.dates.datelines import DATE
 from causal_etl.readers.options import ReadOptions
 from causal_etl.readers.text import one_line
+from causal_etl.readers.text.paragraphs import is_sentence
 
 _PUBLISHED = (
     "article:published_time og:article:published_time datepublished parsely-pub-date sailthru.date pubdate publishdate "
@@ -61,6 +62,13 @@ class PageMetadata:
             return next((moment for moment in declared if moment.precision == "time"), declared[0])
         return next(filter(None, map(self._dates.read_or_none, self._bylines())), None)
 
+    def declares_date(self) -> bool:
+        return any(self._all(_PUBLISHED))
+
+    def is_one_article(self) -> bool:
+        """By its own account. A page that lists articles may describe each of them."""
+        return self._declared.get("og:type") == "article" or "article:published_time" in self._declared
+
     def updated(self) -> Moment | None:
         return self._dates.read_or_none(next(self._all(_UPDATED), None))
 
@@ -89,7 +97,14 @@ class PageMetadata:
 
     def _bylines(self) -> Iterator[str]:
         for element in self._tree.xpath(_BYLINES)[:5]:
+            if _is_in_sentence(element):  # the day of an event, not of the article
+                continue
             text = one_line(element.text_content())
             yield element.get("datetime") or text
             if len(text) < 100 and (date := re.search(DATE, text, re.I)):
                 yield date[1]
+
+
+def _is_in_sentence(element: HtmlElement) -> bool:
+    parent = element.getparent()
+    return parent is not None and parent.tag == "p" and is_sentence(parent.text_content().strip())

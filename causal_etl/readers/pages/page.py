@@ -3,19 +3,26 @@
 import re
 import warnings
 from collections.abc import Iterator
+from copy import deepcopy
+from urllib.parse import urljoin
 
 from lxml import etree
 from lxml.html import HtmlElement
 
-from causal_etl.documents import Document
-from causal_etl.readers import limits
+from causal_etl.documents import Document, Rejected
+from causal_etl.readers import limits, plain
 from causal_etl.readers.articles import article
 from causal_etl.readers.dates.datelines import printed_date
 from causal_etl.readers.file import InputFile
+from causal_etl.readers.filings.releases import as_release
 from causal_etl.readers.limits import Unreadable
+from causal_etl.readers.pages import listings
+from causal_etl.readers.pages.inline import flatten_sentences
 from causal_etl.readers.pages.metadata import PageMetadata
 from causal_etl.readers.text import one_line
+from causal_etl.readers.text.digests import split_at
 from causal_etl.readers.text.markup import text_of
+from causal_etl.readers.text.subheads import set_apart
 
 with warnings.catch_warnings(action="ignore"):  # about SOCKS proxies for a downloader that is never used
     import trafilatura
@@ -32,7 +39,7 @@ _SETTINGS = trafilatura.settings.use_config()
 _SETTINGS["DEFAULT"]["MIN_EXTRACTED_SIZE"] = "20"  # below this it takes the whole page instead, and news can be brief
 
 
-def read(file: InputFile) -> Iterator[Document]:
+def read(file: InputFile) -> Iterator[Document | Rejected]:
     limits.check_size(file.size, limits.PAGE_BYTES, "a web page")
     with file.open() as stream:
         html = stream.read()
@@ -40,25 +47,59 @@ def read(file: InputFile) -> Iterator[Document]:
     if tree is None:
         raise Unreadable("no_text", "The page is empty.")
     page = PageMetadata(tree, file.options)
-    title, url, publisher, published, updated = page.title(), page.url(), page.site(), page.published(), page.updated()
+    url, publisher, published, updated = page.url() or file.url, page.site(), page.published(), page.updated()
+    if not page.is_one_article() and (listed := listings.articles_in(tree)):
+        yield from _listed(listed, url, publisher, file)
+        return
+    flatten_sentences(tree)
+    title = page.title()
     body = _article_text(tree) if _SITE_FURNITURE.search(html) else text_of(html)
     if not body:
         raise Unreadable("no_text", "The page holds no article. It may need JavaScript or a subscription.")
-    yield article(
+    lines = body.split("\n")
+    if not page.is_one_article() and len(split_at(lines, plain.datelines_in(lines))) > 1:
+        yield from plain.articles_in(body, file)
+        return
+    published = published or printed_date(body)
+    if not published and page.declares_date():
+        file.report_unread("date", "The page's date could not be read. Set --date-format or --day-first.")
+    document = article(
         id=file.basename,
         position="file",
         title=title,
-        body=body,
-        url=url or file.url,
+        body=set_apart(body),
+        url=url,
         publisher=publisher or file.options.publisher,
-        published=published or printed_date(body),
+        published=published,
         updated_at=updated.latest if updated else None,
     )
+    yield as_release(document)
+
+
+def _listed(
+    elements: list[HtmlElement], url: str | None, site: str | None, file: InputFile
+) -> Iterator[Document | Rejected]:
+    for number, element in enumerate(elements, start=1):
+        published = PageMetadata(deepcopy(element), file.options).published()
+        link = next(iter(element.xpath("(.//h1 | .//h2 | .//h3 | .//h4)[1]//a/@href")), "#")
+        title = listings.headline_of(element)
+        etree.strip_elements(element, "nav", "aside", "footer", "form", with_tail=False)
+        body = text_of(etree.tostring(element, encoding="unicode", method="html", with_tail=False))
+        try:
+            yield article(
+                id=number,
+                position=f"article {number}",
+                title=title,
+                body="\n".join(line for line in body.split("\n") if not _ASIDE.match(line)),
+                url=None if link.startswith("#") else urljoin(url or "", link),
+                publisher=site or file.options.publisher or url,
+                published=published or printed_date(body),
+            )
+        except Unreadable as error:
+            yield error.at(f"article {number}", body)
 
 
 def _article_text(tree: HtmlElement) -> str:
     etree.strip_elements(tree, "nav", "footer", with_tail=False)
-    for paragraph in tree.iter("p"):
-        etree.strip_tags(paragraph, "b", "strong", "i", "em", "u", "font")
     text = trafilatura.extract(tree, include_comments=False, include_tables=False, config=_SETTINGS) or ""
     return "\n".join(line for line in map(one_line, text.split("\n")) if line and not _ASIDE.match(line))

@@ -17,9 +17,11 @@ from causal_etl.readers.dates.datelines import printed_date
 from causal_etl.readers.file import InputFile
 from causal_etl.readers.filings.cover import COVER, read_cover
 from causal_etl.readers.filings.parts import Header, part_document
+from causal_etl.readers.filings.releases import as_release
 from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.pdf.layout import Line, headline, in_reading_order, paragraphs_from
 from causal_etl.readers.pdf.runs import runs_of_text
+from causal_etl.readers.publishers import has_wire_credit
 from causal_etl.readers.text import one_line
 from causal_etl.readers.text.paragraphs import PAGE_BREAK, Paragraph, continuous
 from causal_etl.readers.text.unwrap import Joiner
@@ -27,6 +29,7 @@ from causal_etl.readers.text.unwrap import Joiner
 _PDFIUM = Lock()  # it is not thread-safe
 _NOT_A_TITLE = re.compile(r"untitled|^microsoft |\.(docx?|pdf|indd|html?|pptx?)$|^\S*$", re.I)
 _COVER_WITHIN = 40_000  # an annual report puts a letter to shareholders first
+_TURNED_WORDS = 30  # more than a watermark or the labels of a chart have
 _STAMP_WORDS = 10  # a scanned page may still carry a typed header or page number
 
 
@@ -59,7 +62,7 @@ def _document(file: InputFile, pages: list[list[Line]], scanned: set[int], decla
         raise Unreadable("no_text", "The PDF has no text layer; it is probably a scan. Run OCR on it first.")
     if COVER.search(text[:_COVER_WITHIN]) and read_cover(text, {}).form:
         return part_document(file, paragraphs, {}, Header())
-    return article(
+    document = article(
         id=file.basename,
         position="file",
         title=_title(headline(next(filter(None, pages))), declared_title),
@@ -68,6 +71,7 @@ def _document(file: InputFile, pages: list[list[Line]], scanned: set[int], decla
         publisher=file.options.publisher,
         published=printed_date(text),
     )
+    return as_release(document, is_own=not has_wire_credit(text[:700]))
 
 
 def _pages(file: InputFile) -> tuple[list[list[Line]], set[int], str]:
@@ -79,7 +83,11 @@ def _pages(file: InputFile) -> tuple[list[list[Line]], set[int], str]:
             pages, scanned = [], set()
             for index, page in enumerate(pdf):
                 with closing(page):
-                    pages.append(in_reading_order(runs_of_text(page)))
+                    runs, turned = runs_of_text(page)
+                    pages.append(in_reading_order(runs))
+                    if len({word for word in turned if word.islower()}) > _TURNED_WORDS:
+                        detail = f"Text that runs across the rest of page {index + 1} was not read. Turn it upright."
+                        file.report_unread(f"page {index + 1}", detail)
                     if _is_scanned(page, pages[index]):
                         scanned.add(index)
             return pages, scanned, one_line(pdf.get_metadata_value("Title"))

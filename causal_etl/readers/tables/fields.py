@@ -56,7 +56,7 @@ class Fields:
         return next((value for _, value in self.filled("published_at") if not is_clock(value)), None)
 
     def url(self) -> str | None:
-        candidates = (*(value for _, value in self.filled("url")), self.text("id"))
+        candidates = (value for role in ("url", "id") for _, value in self.filled(role))
         return next(filter(None, (web_address(str(value)) for value in candidates)), None)
 
     def document(self, number: int, id_prefix: str, dates: Dates) -> Document:
@@ -106,7 +106,7 @@ class Fields:
             return None
         best, *others = written
         moment = dates.read(best.value, best.zone)
-        if moment.precision == "time" and not best.zone and not dates.states_zone(best.value):
+        if self.columns["zone"] and moment.precision == "time" and not (best.zone or dates.states_zone(best.value)):
             self._require_known_zone()
         for other in others:
             if moment.precision == "time" and (best.zone or dates.states_zone(best.value)):

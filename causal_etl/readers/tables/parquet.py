@@ -6,6 +6,7 @@ from typing import Any
 
 import pyarrow
 from pyarrow.parquet import ParquetFile
+from pyarrow.types import is_timestamp
 
 from causal_etl.documents import Document, Rejected
 from causal_etl.readers import limits
@@ -30,7 +31,9 @@ def _records(file: InputFile) -> Iterator[Record]:
                 raise no_text_column(table.schema_arrow.names)
             require_mapped(names, file.options)
             needed = list({name: None for found in columns.values() for name in found})
-            rows = chain(islice(_rows(table, None), _SURVEYED), islice(_rows(table, needed), _SURVEYED, None))
+            first = _first_rows(table, needed)
+            rest = (row for batch in _batches(table, needed) for row in batch.to_pylist())
+            rows = chain(first, islice(rest, len(first), None))
             for number, row in enumerate(rows, start=1):
                 yield Record(f"row {number}", flatten(row))
     except MemoryError:
@@ -39,6 +42,16 @@ def _records(file: InputFile) -> Iterator[Record]:
         raise Unreadable("damaged", f"The Parquet file is damaged or ends early ({error}).") from None
 
 
-def _rows(table: ParquetFile, columns: list[str] | None) -> Iterator[dict[str, Any]]:
-    for batch in table.iter_batches(batch_size=_SURVEYED, columns=columns, use_threads=False):
-        yield from batch.to_pylist()
+def _batches(table: ParquetFile, columns: list[str] | None) -> Iterator[pyarrow.RecordBatch]:
+    yield from table.iter_batches(batch_size=_SURVEYED, columns=columns, use_threads=False)
+
+
+def _first_rows(table: ParquetFile, needed: list[str]) -> list[dict[str, Any]]:
+    """With every column. Spare timestamps lose their zone, for which pyarrow would load pandas."""
+    for batch in _batches(table, None):
+        plain = [
+            field.with_type(pyarrow.timestamp("s")) if is_timestamp(field.type) and field.name not in needed else field
+            for field in batch.schema
+        ]
+        return list(batch.cast(pyarrow.schema(plain), safe=False).to_pylist())
+    return []

@@ -16,6 +16,8 @@ _DATE = re.compile(
 
 
 def is_blank(value: object) -> bool:
+    if isinstance(value, str) and len(value) > 100 and not value.isspace():
+        return False
     text = str(value).strip()
     return (len(text) < 10 and text.lower() in _BLANKS) or value == [] or text.startswith(_PLACEHOLDERS)
 

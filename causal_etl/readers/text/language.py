@@ -3,12 +3,9 @@
 import re
 
 from causal_etl.readers.limits import Unreadable
+from causal_etl.readers.word_lists import lists_beside
 
-# Common in English and rare in every other large language, which rules out "in", "a", "was", "of" and "is".
-_ENGLISH = re.compile(
-    r"the|and|that|with|from|this|have|been|were|which|their|they|would|said|says|its|it|after|about|than|more|because"
-    r"|due|his|not|what|how|why|you|your|new|up|down"
-)
+_ENGLISH, _ENGLISH_LINKS, _FOREIGN = (frozenset(words.split()) for words in lists_beside(__file__).values())
 _WORD = re.compile(r"[^\W\d_]+")
 _SAMPLE = 1000
 _HEADLINE_WORDS = 30
@@ -18,12 +15,14 @@ _LEAD, _LEAD_WITHOUT_NAMES = 25.0, 12.0  # the log-odds by which another languag
 def require_english(text: str) -> None:
     middle = max(_SAMPLE, len(text) // 2)
     words = _WORD.findall(f"{text[:_SAMPLE]} {text[middle : middle + _SAMPLE]}")
-    if sum(bool(_ENGLISH.fullmatch(word.lower())) for word in words) >= len(words) * 0.06:
+    if sum(map(_ENGLISH.__contains__, map(str.lower, words))) >= len(words) * 0.06:
         return
     # "Société Générale, Crédit Agricole slide" is English: in a headline, only what is not a name counts as evidence.
     common = [word for word in words if not word[0].isupper()]
     is_latin = sum(word[0] < "\u0250" for word in words) > len(words) / 2
     may_be_names = is_latin and (len(words) < _HEADLINE_WORDS or common)
+    if len(words) >= 4 and any(word.lower() in _FOREIGN for word in words[1:]):  # Title Case hides no "und"
+        may_be_names = may_be_names and bool({word.lower() for word in words} & _ENGLISH_LINKS)
     if may_be_names and (len(common) < max(3, len(words) / 3) or _best_guess(common)[1] < _LEAD_WITHOUT_NAMES):
         return
     language, lead = _best_guess(words)

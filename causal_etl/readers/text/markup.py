@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from lxml import etree
 
+from causal_etl.readers.text import styles
 from causal_etl.readers.text.characters import one_line
 from causal_etl.readers.text.paragraphs import PAGE_BREAK, Paragraph, is_sentence
+from causal_etl.readers.text.raised import raised, settle
 from causal_etl.readers.text.typewritten import paragraphs_in
 from causal_etl.readers.text.unwrap import runs_on
 
@@ -16,8 +19,8 @@ _HIDDEN = {"script", "style", "title", "noscript", "template", "svg", "ix:header
 _HIDDEN_STYLE = re.compile(r"display: ?none", re.I)
 _EMPHASIS = re.compile(r"b|strong|i|em|u|h\d")
 _EMPHASIS_STYLE = re.compile(r"font(-weight)?: ?(bold|[6-9]00)|italic|underline", re.I)
-_SPACED_STYLE = re.compile(r"(padding|margin)-left: ?[1-9]|inline-block", re.I)
 _PAGE_STYLE = re.compile(r"break-(before|after): ?(always|page)", re.I)
+_BLANK_LINE = re.compile(r"\S[ \t]*\n[ \t]*\n\s*(?=\S)")
 _FIGURE = re.compile(r"[-–—$€£(+ ]*\d[\d,. ]*[%)x ]*|[A-Z]-\d+")
 
 
@@ -35,6 +38,18 @@ def text_of(html: str) -> str:
     return "\n".join(lines)
 
 
+def inline_text_of(html: str) -> str:
+    """The words of a text that has only inline tags, with its line breaks."""
+
+    def words(element: etree._Element) -> str:
+        if styles.is_unseen(element.tag, element.attrib):
+            return ""
+        inner = (element.text or "") + "".join(words(child) + (child.tail or "") for child in element)
+        return raised(inner) if styles.is_raised(element.tag, element.attrib) else inner
+
+    return settle(words(etree.HTML(f"<pre>{html.replace(chr(0), '')}</pre>", etree.HTMLParser(huge_tree=True))))
+
+
 def paragraphs_of(chunks: Iterable[str], facts: dict[str, str] | None = None) -> Iterator[Paragraph]:
     """`facts` is filled with the cover-page facts that inline XBRL tags, such as "DocumentType"."""
     collector = _Collector({} if facts is None else facts)
@@ -48,11 +63,20 @@ def paragraphs_of(chunks: Iterable[str], facts: dict[str, str] | None = None) ->
     yield from collector.drain()
 
 
+@lru_cache(maxsize=1024)
+def _looks(tag: str, *attributes: tuple[str, str]) -> tuple[bool, bool, bool]:
+    """Whether an inline element is unseen, raised, and set apart. A filing repeats a few styles many times."""
+    given = dict(attributes)
+    return styles.is_unseen(tag, given), styles.is_raised(tag, given), styles.stands_apart(given)
+
+
 class _Element(NamedTuple):
     hidden: bool = False
     emphasised: bool = False
     preformatted: bool = False
     facts: tuple[str, ...] = ()
+    raised_from: int | None = None  # the index of its first piece of text
+    is_box: bool = False  # a <div> or the <body>, which may be all the markup around a typewritten text
 
 
 class _Collector:
@@ -64,6 +88,7 @@ class _Collector:
         self._tables: list[list[list[Cell]]] = []
         self._pieces: list[str] = []
         self._all_emphasised = True
+        self._has_inline_tags = False
         self._done: list[Paragraph] = []
 
     def drain(self) -> list[Paragraph]:
@@ -73,11 +98,14 @@ class _Collector:
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         style = attributes.get("style", "")
         parent = self._open[-1]
-        if _BLOCK.fullmatch(tag):
+        is_block = bool(_BLOCK.fullmatch(tag))
+        is_unseen, is_raised, stands_apart = (False,) * 3 if is_block else _looks(tag, *attributes.items())
+        self._has_inline_tags = self._has_inline_tags or not is_block
+        if is_block:
             self._end_paragraph()
             if not self._tables and (tag == "hr" or _PAGE_STYLE.search(style)):
                 self._emit([PAGE_BREAK])
-        elif _SPACED_STYLE.search(style):
+        elif stands_apart and not is_raised:
             self._pieces.append(" ")
         if tag == "table":
             self._tables.append([[[]]])
@@ -89,10 +117,12 @@ class _Collector:
         fact = (name[4:],) if name.startswith("dei:") and name[4:] not in self._facts else ()
         self._open.append(
             _Element(
-                hidden=parent.hidden or tag in _HIDDEN or bool(_HIDDEN_STYLE.search(style)),
+                hidden=parent.hidden or is_unseen or tag in _HIDDEN or bool(_HIDDEN_STYLE.search(style)),
                 emphasised=parent.emphasised or bool(_EMPHASIS.fullmatch(tag) or _EMPHASIS_STYLE.search(style)),
                 preformatted=parent.preformatted or tag == "pre",
                 facts=parent.facts + fact,
+                raised_from=len(self._pieces) if is_raised else None,
+                is_box=tag in ("div", "body"),
             )
         )
 
@@ -108,6 +138,8 @@ class _Collector:
     def end(self, tag: str) -> None:
         if _BLOCK.fullmatch(tag):
             self._end_paragraph()
+        elif (first := self._open[-1].raised_from) is not None and self._pieces[first:]:
+            self._pieces[first:] = [raised("".join(self._pieces[first:]))]
         if tag == "table" and self._tables:
             self._emit(list(_prose_of(self._tables.pop())))
         if len(self._open) > 1:
@@ -120,11 +152,13 @@ class _Collector:
 
     def _end_paragraph(self) -> None:
         text = "".join(self._pieces)
-        if self._open[-1].preformatted:
+        is_typewritten = self._open[-1].is_box and not self._has_inline_tags and len(_BLANK_LINE.findall(text)) >= 3
+        if self._open[-1].preformatted or is_typewritten:
             self._emit(list(paragraphs_in(text)))
         elif text := one_line(" ".join(text.split())):
             self._emit([Paragraph(text, self._all_emphasised)])
         self._pieces.clear()
+        self._has_inline_tags = False
         self._all_emphasised = True
 
     def _emit(self, paragraphs: list[Paragraph]) -> None:

@@ -1,10 +1,14 @@
-"""Whether one text is already part of another."""
+"""What two texts have in common."""
 
 import re
 
 _WORD = re.compile(r"[^\W_]+")
 _MARKUP = re.compile(r"<[^<>]*(>|$)|&#?\w+;")
 _SAMPLE = 600
+
+
+def key_words(text: str) -> set[str]:
+    return set(re.findall(r"\w{4,}", text.casefold()))
 
 
 def is_within(part: str, text: str) -> bool:

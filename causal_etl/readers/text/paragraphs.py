@@ -18,6 +18,7 @@ PAGE_BREAK = Paragraph("<PAGE>")
 
 PAGE_NUMBER = re.compile(r"(page )?[-–— (]*([A-Z]-)?(\d{1,3}|[ivx]{1,5})( of \d+)?[-–— ).]*", re.I)
 _CONTENTS_LINK = re.compile(r"((back|return) to )?(table of contents|index)", re.I)
+_ITEM = re.compile(r"items? ?(\d+[a-k]?)\b")
 _MARGIN = 3  # how many paragraphs at a page's edge may be its header or footer
 _LOOK_BACK = 6  # how many footnotes and captions may come between the halves of a sentence
 
@@ -36,15 +37,21 @@ def continuous(paragraphs: Iterable[Paragraph]) -> list[Paragraph]:
     # Filings converted from PDF make each printed line an element of its own.
     by_line = sum(starts_small(text) for page in pages for text, _ in page) > sum(map(len, pages)) / 4
     seen: set[str | None] = set()
+    current_item = None
     kept: list[Paragraph] = []
     for page in pages:
         edges, top = _edges(page), len(kept)
         for paragraph in page:
             shape = _shape(paragraph.text)
+            item = numbered[1] if shape and (numbered := _ITEM.match(shape)) else None
             if paragraph in edges and shape and repeats[shape] >= often:
-                if shape in seen or not (paragraph.emphasised or shape.startswith(("item", "part"))):
+                # It is a real heading the first time. A list of contents names items early, so theirs is any change.
+                is_new = item != current_item if item else shape not in seen
+                if not is_new or not (paragraph.emphasised or shape.startswith(("item", "part"))):
                     continue
-                seen.add(shape)  # the first time, it is a real heading
+                seen.add(shape)
+            if item:  # one straight after another is in a list of contents
+                current_item = None if kept and _ITEM.match(kept[-1].text[:20].lower()) else item
             if (index := _unfinished(kept, paragraph, top, by_line)) is None:
                 kept.append(paragraph)
             else:

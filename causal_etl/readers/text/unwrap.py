@@ -54,7 +54,11 @@ def runs_on(line: str, following: str) -> bool:
     ending = line[-12:]
     if BULLET.match(following) or ENDS_SENTENCE.search(ending):
         return False
-    return starts_small(following) or bool(_LEFT_OPEN.search(ending))
+    return starts_small(following) or is_left_open(line)
+
+
+def is_left_open(line: str) -> bool:
+    return bool(_LEFT_OPEN.search(line[-12:]))
 
 
 def unwrap(text: str) -> list[str]:

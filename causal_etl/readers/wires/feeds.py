@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import UTC, datetime
+from hashlib import blake2b
+from html.entities import html5
 from io import BytesIO
 from typing import Any
 from urllib.parse import urljoin
@@ -17,9 +20,13 @@ from causal_etl.readers.file import InputFile
 from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.publishers import host_of
 from causal_etl.readers.text import normalise, one_line
+from causal_etl.readers.text.overlap import key_words
 
 _CLOSED = re.compile(r"</(\w+:)?(rss|feed|RDF)\s*>|<(rss|feed)[^<>]*/>", re.I)
+_AMPERSAND = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!#\d+;|#[xX][\da-fA-F]+;)(\w+;)?", re.S)
 _EDGAR_ID = "urn:tag:sec.gov"
+_ENOUGH_WORDS = 6  # for two texts with none in common to be two stories
+_COMPARED = 20  # so that a feed with one guid for all its items is still read in linear time
 _NEVER = datetime.min.replace(tzinfo=UTC)
 
 
@@ -31,7 +38,7 @@ def read(file: InputFile) -> Iterator[Document | Rejected]:
         raise Unreadable("damaged", "The feed ends early. Fetch it again.")
     # A stream, because feedparser takes a string for an address to fetch. Entity definitions could expand for ever.
     feed = feedparser.parse(
-        BytesIO(re.sub(r"<!ENTITY[^>]*>", "", xml).encode()),
+        BytesIO(_AMPERSAND.sub(_escaped, re.sub(r"<!ENTITY[^>]*>", "", xml)).encode()),
         response_headers={"content-type": "application/xml; charset=utf-8"},
         sanitize_html=False,
         resolve_relative_uris=False,
@@ -46,10 +53,40 @@ def read(file: InputFile) -> Iterator[Document | Rejected]:
             yield error.at(f"item {number}", entry.get("title", ""))
             continue
         by_identity.setdefault(document.global_id or document.id, []).append(document)
-    for versions in by_identity.values():
-        kept = max(versions, key=_last_changed)
-        yield kept
-        yield from (_displaced(other, kept) for other in versions if other.text != kept.text)
+    for sharers in by_identity.values():
+        for index, versions in enumerate(_by_story(sharers)):
+            kept = max(versions, key=_last_changed)
+            yield _with_own_identity(kept) if index else kept
+            yield from (_displaced(other, kept) for other in versions if other.text != kept.text)
+
+
+def _by_story(sharers: list[Document]) -> list[list[Document]]:
+    """Items with one guid are versions of a story, unless their texts are plainly unrelated. The oldest is first."""
+    stories: list[list[Document]] = []
+    for document in sharers:
+        if same := next((story for story in stories[-_COMPARED:] if not _are_unrelated(story[0], document)), None):
+            same.append(document)
+        else:
+            stories.append([document])
+    return sorted(stories, key=lambda story: min(map(_last_changed, story)))
+
+
+def _are_unrelated(one: Document, other: Document) -> bool:
+    first, second = key_words(one.text), key_words(other.text)
+    fewest = min(len(first), len(second))
+    return len(first & second) <= fewest / 4 and (one.url != other.url or fewest >= _ENOUGH_WORDS)
+
+
+def _with_own_identity(document: Document) -> Document:
+    mark = blake2b((document.title or document.text).encode(), digest_size=8).hexdigest()
+    return replace(
+        document, id=f"{document.id}#{mark}", global_id=document.global_id and f"{document.global_id}#{mark}"
+    )
+
+
+def _escaped(match: re.Match[str]) -> str:
+    """The parser would take the bare ampersand of "S&P" for an entity, and close it."""
+    return match[0] if match[0][0] == "<" or match[1] in html5 else f"&amp;{match[1] or ''}"
 
 
 def _document(entry: dict[str, Any], number: int, site: str | None, dates: Dates, file: InputFile) -> Document:
@@ -60,6 +97,9 @@ def _document(entry: dict[str, Any], number: int, site: str | None, dates: Dates
         url = web_address(urljoin(site, link))
     texts = [part.get("value", "") for part in entry.get("content", [])] + [entry.get("summary", "")]
     updated = dates.read_or_none(entry.get("updated"))
+    published = dates.read_or_none(entry.get("published")) or updated
+    if not published and (entry.get("published") or entry.get("updated")):
+        file.report_unread("date", f"The date of item {number} could not be read. Set --date-format or --day-first.")
     return article(
         id=guid or url or number,
         position=f"item {number}",
@@ -68,7 +108,7 @@ def _document(entry: dict[str, Any], number: int, site: str | None, dates: Dates
         body=max(map(normalise, texts), key=len),
         url=url,
         publisher=entry.get("source", {}).get("title") or file.options.publisher or (None if url else site),
-        published=dates.read_or_none(entry.get("published")) or updated,
+        published=published,
         updated_at=updated.latest if updated else None,
         tickers=(tag["term"] or "" for tag in entry.get("tags", []) if re.search("symbol|ticker", tag["scheme"] or "")),
     )
@@ -86,7 +126,7 @@ def _identity(guid: str, url: str | None, site: str | None) -> str | None:
 
 
 def _displaced(document: Document, kept: Document) -> Rejected:
-    """It may be a draft, or another story under a reused guid, so it does not go unseen."""
+    """It is most likely a draft, but does not go unseen."""
     error = Unreadable("duplicate_id", f"The feed's {kept.position} has the same guid or link, and was kept instead.")
     error.publisher, error.url = document.publisher, document.url
     return error.at(document.position, document.text)

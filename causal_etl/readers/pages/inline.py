@@ -1,0 +1,55 @@
+"""Flattens the markup inside a page's sentences, which the article finder would prune as if it were a widget."""
+
+import re
+
+from lxml import etree
+from lxml.html import HtmlElement
+
+from causal_etl.readers.text import styles
+from causal_etl.readers.text.paragraphs import is_sentence
+from causal_etl.readers.text.raised import raised, settle
+
+_INLINE = re.compile(
+    r"[abiqsu]|abbr|bdi|button|cite|code|data|del|dfn|em|font|ins|label|mark|nobr|small|span|strike|strong|su[bp]|time"
+    r"|\w+-[\w-]+"  # a site's own elements
+)
+_BLOCKS = ("p", "li", "h1", "h2", "h3", "h4", "div", "blockquote", "dd", "section", "article")
+
+
+def flatten_sentences(tree: HtmlElement) -> None:
+    for block in list(tree.iter(*_BLOCKS)):
+        if len(block) and _is_running_text(block):
+            _flatten(block)
+            for element in (block, *(child for child in block if child.tag == "a")):
+                element.text = settle(element.text or "", opens_paragraph=element is block)
+            for child in block:
+                child.tail = settle(child.tail or "", opens_paragraph=child.tag == "br")
+
+
+def _is_running_text(block: HtmlElement) -> bool:
+    if any((text or "").strip(" \t\n\xa0|·•") for text in (block.text, *(child.tail for child in block))):
+        return block.tag in ("p", "h1") or is_sentence(" ".join(block.text_content().split()))
+    return block.tag == "p" and is_sentence(block.text_content().strip())
+
+
+def _flatten(parent: HtmlElement) -> None:
+    for element in list(parent):
+        if element.tag is etree.Comment:
+            element.drop_tree()
+        elif not _INLINE.fullmatch(str(element.tag)):
+            continue
+        elif styles.is_unseen(element.tag, element.attrib):
+            element.drop_tree()
+        elif styles.is_raised(element.tag, element.attrib):
+            words = element.text_content()
+            element.clear(keep_tail=True)
+            element.text = raised(words)
+            element.drop_tag()
+        else:
+            _flatten(element)
+            if "frac" in element.get("class", ""):
+                element.text = f" {element.text or ''}"
+            if element.tag == "a":  # links stay, since a paragraph that is all links is a menu
+                element.attrib.pop("class", None)
+            else:
+                element.drop_tag()

@@ -1,0 +1,46 @@
+"""Pages that hold several articles, such as a blog's front page or a saved digest."""
+
+from collections import defaultdict
+
+from lxml.html import HtmlElement
+
+from causal_etl.readers.text.paragraphs import is_sentence
+
+_HEADINGS = ("h1", "h2", "h3", "h4")
+_DATED = ".//*[self::time or contains(@class, 'date') or contains(@class, 'Date')]"
+_MOST_OF_PAGE = 0.75  # what has this much of the prose is the page, and the rest is teasers
+
+
+def articles_in(tree: HtmlElement) -> list[HtmlElement]:
+    """Like elements that each have a headline and prose, and are <article>s or have a date. Empty if there is one."""
+    alike: defaultdict[tuple[str, ...], dict[HtmlElement, int]] = defaultdict(dict)
+    for parent in dict.fromkeys(map(_holder, tree.iter(*_HEADINGS))):
+        if parent is None or parent.xpath("ancestor::aside | ancestor::nav | ancestor::footer | .//article"):
+            continue
+        if (parent.tag == "article" or parent.xpath(_DATED)) and (size := _prose_size(parent)):
+            first_class = [] if parent.tag == "article" else parent.get("class", "").split()[:1]
+            alike[(parent.tag, *first_class)][parent] = size
+    found = max((each for each in alike.values() if len(each) > 1), key=lambda each: sum(each.values()), default={})
+    is_nested = any(ancestor in found for element in found for ancestor in element.iterancestors())
+    has_main = sum(element.find(".//h1") is not None for element in found) == 1
+    if not found or is_nested or has_main or sum(found.values()) < _MOST_OF_PAGE * _prose_size(tree):
+        return []
+    is_alike = len({next(element.iter(*_HEADINGS)).tag for element in found}) == 1
+    return list(found) if is_alike or max(found.values()) < _MOST_OF_PAGE * sum(found.values()) else []
+
+
+def headline_of(article: HtmlElement) -> str:
+    return str(next(article.iter(*_HEADINGS)).text_content())
+
+
+def _holder(heading: HtmlElement) -> HtmlElement | None:
+    """The nearest <article>, else the nearest element that has paragraphs too."""
+    ancestors = list(heading.iterancestors())
+    with_paragraphs = (
+        element for element in ancestors[:3] if element.tag != "header" and element.find(".//p") is not None
+    )
+    return next((element for element in ancestors if element.tag == "article"), next(with_paragraphs, None))
+
+
+def _prose_size(element: HtmlElement) -> int:
+    return sum(len(text) for paragraph in element.iter("p") if is_sentence(text := paragraph.text_content().strip()))
