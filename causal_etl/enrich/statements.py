@@ -8,9 +8,10 @@ from typing import Any
 from sqlalchemy import Connection, Row, text
 
 from causal_etl.enrich.clauses import own_clause
+from causal_etl.documents import Filing
 from causal_etl.enrich.entities.companies import Company, CompanyList
 from causal_etl.enrich.entities.company_store import stored_companies
-from causal_etl.enrich.entities.linking import Linker, concerns_filer, filer
+from causal_etl.enrich.entities.linker import Linker
 from causal_etl.enrich.figures import Amount, read_figures
 from causal_etl.enrich.labels import Label
 from causal_etl.enrich.overrides import Finding, apply_feedback
@@ -101,12 +102,15 @@ def _rows(document: Row[Any], findings: list[Finding], companies: CompanyList) -
 
 
 def _companies(document: Row[Any], findings: list[Finding], companies: CompanyList) -> list[Company]:
-    if document.cik or document.company:
-        own = filer(Company(cik=document.cik, name=document.company, sic=document.sic), document.tickers, companies)
-        effects = ((finding.label.effect.of(document.text), finding.label.metric) for finding in findings)
-        return [own if concerns_filer(*effect) else Company() for effect in effects]
-    linker = Linker(document.text, document.tickers, companies)
-    return [linker.company(finding.label, finding.quote) or Company() for finding in findings]
+    filing = Filing(cik=document.cik, company=document.company, sic=document.sic)
+    linker = Linker(
+        document.text, published_at=document.published_at, tickers=document.tickers, filing=filing, companies=companies
+    )
+    links = (linker.link(*finding.label.spans, finding.label.metric) for finding in findings)
+    return [
+        Company(subject.ticker, cik, subject.name, subject.sic) if subject and subject.type == "company" else Company()
+        for subject, _, _, cik in links
+    ]
 
 
 def _values(holder: object, *names: str) -> dict[str, Any]:

@@ -1,100 +1,249 @@
 import re
+from datetime import UTC, datetime
+from itertools import pairwise
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from causal_etl.enrich.entities.companies import Company, CompanyList
-from causal_etl.enrich.entities.linking import Linker, filer
-from causal_etl.enrich.labels import Label
-from causal_models.inference.segmenting import sentences
+from causal_etl.documents import Filing
+from causal_etl.enrich.entities.companies import Company, CompanyList, shipped_companies
+from causal_etl.enrich.entities.linker import Linker
+from causal_etl.enrich.entities.lookup import find_entity
+from causal_etl.enrich.entities.things import things
+from causal_etl.enrich.entities.vocabulary import table
 from causal_models.spans import Span
 
-LISTED = CompanyList([
-    Company("ACM", 1, "ACME INC /DE/"), Company("ACM-B", 1, "ACME INC /DE/"), Company("HRL", 2, "Harlowe Brands, Inc."),
-    Company("TSY", 3, "TESSARY MOTOR CO"), Company("DOW", 4, "DOW INC."), Company("TGT", 5, "TARGET CORP"),
-    Company("VRN", 6, "VARNEKS INC"),
+LISTED = CompanyList(sec=[
+    Company("ACMX", 1, "ACME INC /DE/"), Company("ACMX-B", 1, "ACME INC /DE/"),
+    Company("HRLW", 2, "Harlowe Brands, Inc."), Company("TSY", 3, "TESSARY MOTOR CO"), Company("VRN", 6, "VARNEKS INC"),
 ])  # fmt: skip
 
 
-def link(marked, tickers=(), metric="revenue"):
-    """The company of the {effect}."""
+def link(marked, metric="revenue", year=None, companies=LISTED, **document):
+    """The links of the {effect}, whose cause is the rest of the text."""
     text = re.sub("[{}]", "", marked)
     effect = Span(marked.index("{"), marked.index("}") - 1)
-    quote = next(sentence for sentence in sentences(text) if sentence.contains(effect))
-    label = Label(cause=Span(effect.end, quote.end), effect=effect, metric=metric)
-    return Linker(text, tickers, LISTED).company(label, quote)
+    linker = Linker(text, published_at=year and datetime(year, 7, 1, tzinfo=UTC), companies=companies, **document)
+    return linker.link(Span(effect.end, len(text)), effect, metric)
+
+
+def subject(*args, **options):
+    found = link(*args, **options).subject
+    return found and found.id.removeprefix("company:")
+
+
+def named(text):
+    return [entity.id for entity in Linker(text).entities(Span(0, len(text)))]
 
 
 @pytest.mark.parametrize(
-    ("marked", "ticker"),
+    ("marked", "expected"),
     [
-        ("{Acme Inc. (NYSE: ACM) fell 3.5%} after J.P. Morgan & Co. cut its forecast.", "ACM"),
-        ("{Shares of Acme ( ACM.N ) fell} on weak sales.", "ACM"),
-        ("{Acme’s (ACM) sales fell} on rain.", "ACM"),
-        ("{Acme (NYSE: ACM.B) fell} on weak sales.", "ACM"),
-        ("{Harlowe Brands fell} after Acme Inc cut prices.", "HRL"),
+        ("{Acme Inc. (NYSE: ACMX) fell 3.5%} after J.P. Morgan & Co. cut its forecast.", "ACMX"),
+        ("{Shares of Acme ( ACMX.N ) fell} on weak sales.", "ACMX"),
+        ("{Acme’s (ACMX) sales fell} on rain.", "ACMX"),
+        ("{Acme (NYSE: ACMX.B) fell} on weak sales.", "ACMX"),
+        ("{Harlowe Brands fell} after Acme Inc cut prices.", "HRLW"),
         ("{Tessary Shares Sink} On Weak Outlook", "TSY"),
         ("{Target's margin fell} on theft.", "TGT"),
-        ("Harlowe Brands Inc is in trouble.\nAcme Inc is not.\nRain hurt {Harlowe's sales}.", "HRL"),
-        ("Acme Inc said on Monday that {revenue fell 3%} because of rain.", "ACM"),
-        ("Acme Inc warns\nIt lags Harlowe Brands Inc in Asia.\n{Net sales fell} on rain.", "ACM"),
-        ("Stocks drift\nTessary Motor Co reported on Monday. {Its shares fell} on the news.", "TSY"),
-        ("Germany's Acme Inc cut its outlook, driving {its shares lower} on Monday.", "ACM"),
-        ("Acme Inc warns\nHarlowe Brands Inc said {profit would fall} on rain.", None),
-        ("{Brenmark cut its stake in Acme Inc} on weak sales.", None),
-        ("A hard winter\nAcme Inc. (NASDAQ: ACM) said {subscription revenue fell} on rain.", "ACM"),
         ("{Varnek's cuts its outlook} on rain.", "VRN"),
+        ("{A 5% fall in sales at Germany's Lufthansa} came from strikes.", "LHAG.DE"),
+        ("{iPhone sales fell} on rain.", "AAPL"),
+        ("{Analysts expect Boeing's profit to fall} on strikes.", "BA"),
+        ("Harlowe Brands Inc is in trouble.\nAcme Inc is not.\nRain hurt {Harlowe's sales}.", "HRLW"),
+        ("{Brenmark cut its stake in Acme Inc} on weak sales.", None),
         ("{Acme Inc slid 3%, while Harlowe Brands fell 2%} on rain.", None),
-        ("Acme Inc warns\nRain hurt {sales of rival marques} in May.", None),
-        ("Acme Inc warns\nA new chief helped {Brenmark reverse its losses} in May.", None),
-        ("Acme Inc warns\n{U.S. stocks fell} on the news.", None),
-        ("Acme Inc warns\n{The Dow fell} on the news.", None),
-        ("Acme Inc warns\n{Industry sales fell} on rain.", None),
-        ("Acme Inc warns\nBrenmark said {its sales fell} on rain.", None),
-        ("Acme Inc warns\n{Brenmark's sales fell} on rain.", None),
-        ("Acme Inc warns\nHarlowe Brands did too. Both are old. {Sales fell} on rain.", None),
         ("{Acme Inc and Harlowe Brands Inc fell} on tariffs.", None),
         ("{Acme suppliers fell} after Acme Inc cut orders.", None),
         ("{Target prices were cut} because of rain.", None),
-        ("{The Automated Clearing Market (ACM) slowed} on holidays.", None),
+        ("{Tom Ford left} because of rain.", None),
+        ("{The Automated Clearing Market (ACMX) slowed} on holidays.", None),
     ],
 )
-def test_an_effect_belongs_to_the_company_that_it_is_about(marked, ticker):
-    company = link(marked)
-    assert (company and company.ticker) == ticker
+def test_the_subject_is_the_company_that_the_effect_is_about(marked, expected):
+    assert subject(marked) == expected
+
+
+@pytest.mark.parametrize(
+    ("marked", "expected"),
+    [
+        ("Acme Inc said on Monday that {revenue fell 3%} because of rain.", "ACMX"),
+        ("Acme Inc warns\nIt lags Harlowe Brands Inc in Asia.\n{Gross margin fell} on rain.", "ACMX"),
+        ("Stocks drift\nTessary Motor Co reported on Monday. {Its shares fell} on the news.", "TSY"),
+        ("Germany's Acme Inc cut its outlook, driving {its shares lower} on Monday.", "ACMX"),
+        ("A hard winter\nAcme Inc. (NASDAQ: ACMX) said {subscription revenue fell} on rain.", "ACMX"),
+        ("Acme Inc warns\nHarlowe Brands Inc said {profit would fall} on rain.", "HRLW"),
+        ("Acme Inc warns\nGoldman Sachs said {profit would fall} on rain.", "ACMX"),
+        ("Acme Inc warns\n{Sales in China fell} on rain.", "ACMX"),
+        ("Intel wins an order from Walmart\nWalmart gave no price. {The chipmaker's sales rose} on it.", "INTC"),
+        ('Acme Inc warns\n"{We cut prices} because of rain," Chief Executive Ada Brenmark said.', "ACMX"),
+        ('Acme Inc warns\n"{We cut our estimates} because of rain," said Ada Brenmark, an analyst.', None),
+        ("Weak orders forced Acme Inc to {close its plant} in May.", "ACMX"),
+        ("Acme Inc warns\nRain made {it harder to sell coats} in May.", None),
+        ("Acme Inc warns\nRain hurt {sales of rival marques} in May.", None),
+        ("Acme Inc warns\nA new chief helped {Brenmark reverse its losses} in May.", None),
+        ("Acme Inc warns\n{Industry sales fell} on rain.", None),
+        ("Acme Inc warns\nBrenmark said {its sales fell} on rain.", "brenmark"),
+        ("Acme Inc warns\n{Brenmark's sales fell} on rain.", "brenmark"),
+    ],
+)
+def test_pronouns_descriptions_and_bare_accounts_are_resolved_from_the_article(marked, expected):
+    assert subject(marked) == expected
+
+
+@pytest.mark.parametrize(
+    ("marked", "metric", "expected"),
+    [
+        ("Acme Inc warns\n{U.S. stocks fell} on the news.", "share_price", "index:stocks"),
+        ("{The Dow fell} on the news.", "share_price", "index:dow"),
+        ("{Japan's Nikkei rose 1%} on the news.", "share_price", "index:nikkei"),
+        ("{Japanese shares rose} on the news.", "share_price", "index:stocks_jp"),
+        ("{A rally in the price of gold} came from fear.", "market_price", "commodity:gold"),
+        ("Copper slips\nSmelters are idle. {Prices fell} on weak demand.", "market_price", "commodity:copper"),
+        ("{The dollar rose against the yen} on the data.", "market_price", "currency:USD"),
+        ("{The Chilean peso fell} on the data.", "market_price", "currency:CLP"),
+        ("{Investors dumped the euro} on the data.", "market_price", "currency:EUR"),
+        ("{Italian bond yields rose} on the vote.", "rates", "rate:it_bonds"),
+        ("{U.S. 10-year Treasury yields rose} on the data.", "rates", "rate:us_treasuries"),
+        ("{German exports fell} on weak demand.", "economy", "country:DE"),
+        ("Brazil slows\n{Inflation rose} on food prices.", "economy", "country:BR"),
+        ("Brazil slows\n{Global growth fell} on tariffs.", "economy", None),
+        ("{India's central bank raised rates} on inflation.", "rates", "institution:rbi"),
+        ("The ECB met on Thursday. {The central bank cut rates} on weak prices.", "rates", "institution:ecb"),
+        ("{Retailers cut prices} on weak demand.", "action", "sector:retail"),
+    ],
+)
+def test_other_things_are_subjects_too(marked, metric, expected):
+    assert subject(marked, metric) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "ids"),
+    [
+        ("Profit was 5 billion yen, or 30 yen a share, and 2 million euros.", []),
+        ("A weak yen helped exports to China.", ["currency:JPY", "country:CN"]),
+        ("The euro zone grew.", ["country:EU"]),
+        ("Crude stocks rose at Marathon Oil.", ["commodity:oil", "company:MRO"]),
+        ("The Wall Street Journal wrote of a U.S.-based firm in New Mexico.", []),
+        ("The People's Bank of China met Bank of America.", ["institution:pboc", "company:BAC"]),
+        ("Boeing fell as its plants closed.", ["company:BA"]),
+    ],
+)
+def test_a_span_has_the_entities_that_it_speaks_of(text, ids):
+    assert named(text) == ids
+
+
+@pytest.mark.parametrize(
+    ("name", "year", "id_", "cik"),
+    [
+        ("Facebook Inc ( FB.O )", 2013, "META", 1326801),
+        ("Meta", 2024, "META", 1326801),
+        ("Google", 2013, "GOOGL", None),
+        ("Google", 2019, "GOOGL", 1652044),
+        ("Barclays Plc ( BARC.L )", 2013, "BCS", 312069),
+        ("Barclays (NYSE: BCS)", 2019, "BCS", 312069),
+        ("Dow Chemical Co ( DOW.N )", 2013, "dow_chemical", None),
+        ("Dow Inc ( DOW.N )", 2021, "DOW", 1751788),
+        ("Sprint Corp ( S.N )", 2013, "sprint", None),
+        ("Chubb Corp ( CB.N )", 2013, "CB", None),  # that CIK was then ACE's
+        ("Actuant Corp", 2013, "EPAC", 6955),
+        ("Merck KGaA", 2019, "MRCG.DE", None),
+        ("Merck", 2019, "MRK", 310158),
+    ],
+)
+def test_a_company_has_one_id_across_names_listings_and_years_and_no_successors_cik(name, year, id_, cik):
+    links = link("{" + name + " said sales fell} on rain.", year=year, companies=None)
+    assert (links.subject.id, links.cik) == (f"company:{id_}", cik)
 
 
 @pytest.mark.parametrize(
     ("name", "kept"),
     [
-        ("Quillon Corp (NASDAQ: QLN)", Company("QLN", None, "Quillon Corp")),
-        ("Quillon ( QLN.L )", Company("QLN.L", None, "Quillon")),
-        ("Quillon (TSX: ACM)", Company("TSX:ACM", None, "Quillon")),
-        ("Quillon Corp ( ACM.N )", Company("ACM", None, "Quillon Corp")),  # an earlier holder of the ticker
-        ("Quillon Steel AG", Company(None, None, "Quillon Steel AG")),
+        ("Quillon Corp (NASDAQ: QLN)", ("company:QLN", "QLN", "Quillon Corp")),
+        ("Quillon ( QLN.L )", ("company:QLN.L", "QLN.L", "Quillon")),
+        ("Quillon (TSX: ACMX)", ("company:TSX:ACMX", "TSX:ACMX", "Quillon")),
+        ("Quillon Corp ( ACMX.N )", ("company:quillon", "ACMX", "Quillon Corp")),  # an earlier holder of the ticker
+        ("Quillon Steel AG", ("company:quillon_steel", None, "Quillon Steel AG")),
+        ("Shares of Quillon", ("company:quillon", None, "Quillon")),
     ],
 )
-def test_names_and_codes_outside_the_list_are_kept_and_get_no_cik(name, kept):
-    assert link("{" + name + " fell} on weak sales.") == kept
+def test_names_and_codes_outside_the_lists_are_kept_and_get_no_cik(name, kept):
+    found, _, _, cik = link("{" + name + " fell} on weak sales.")
+    assert (found.id, found.ticker, found.name, cik) == (*kept, None)
 
 
 def test_a_vendors_ticker_counts_only_when_it_stands_alone_and_the_effect_is_a_companys():
-    assert link("{Revenue fell} on rain.", ["ACM"]).cik == 1
-    assert link("{Revenue fell} on rain.", ["ACM", "HRL"]) is None
-    assert link("{Oil prices fell} on supply.", ["ACM"], metric="market_price") is None
-    assert link("{Tessary's revenue fell} on rain.", ["ACM"]).cik == 3
+    assert link("{Revenue fell} on rain.", tickers=["ACMX"]).cik == 1
+    assert subject("{Revenue fell} on rain.", tickers=["ACMX", "HRLW"]) is None
+    assert subject("{Oil prices fell} on supply.", "market_price", tickers=["ACMX"]) == "commodity:oil"
+    assert subject("{Tessary's revenue fell} on rain.", tickers=["ACMX"]) == "TSY"
+
+
+@pytest.mark.parametrize(("tagged", "cik"), [("ACMX.N", 1), ("ACMX.US", 1), ("ACMX.L", None), ("LSE:ACMX", None)])
+def test_a_vendors_foreign_ticker_is_not_the_us_company(tagged, cik):
+    assert link("{Sales fell} on rain.", tickers=[tagged]).cik == cik
 
 
 def test_a_filing_belongs_to_its_filer_listed_or_not():
-    assert filer(Company(None, 2, "HARLOWE", 2000), [], LISTED) == Company("HRL", 2, "Harlowe Brands, Inc.", 2000)
-    assert filer(Company(None, 9, "ACME INC"), ["OLD"], LISTED) == Company("OLD", 9, "ACME INC")
+    listed = link("{Sales fell} on rain.", filing=Filing(cik=2, company="HARLOWE", sic=2000)).subject
+    assert listed[2:] == ("Harlowe Brands, Inc.", "HRLW", 2, 2000, "sector:food")
+    other = link("{Sales fell} on rain.", filing=Filing(cik=9, company="ACME INC"), tickers=["OLD"]).subject
+    assert (other.ticker, other.cik, other.name) == ("OLD", 9, "ACME INC")
+    assert subject("{Oil prices fell} on rain.", "market_price", filing=Filing(cik=2)) == "commodity:oil"
 
 
-@pytest.mark.parametrize(("tagged", "cik"), [("ACM.N", 1), ("ACM.US", 1), ("ACM.L", None), ("LSE:ACM", None)])
-def test_a_vendors_foreign_ticker_is_not_the_us_company(tagged, cik):
-    assert link("{Sales fell} on rain.", [tagged]).cik == cik
+def test_a_predecessors_filing_has_the_same_id_and_its_own_cik():
+    links = link("{Sales fell} on rain.", year=2013, filing=Filing(cik=1288776, company="Google Inc."))
+    assert (links.subject.id, links.cik) == ("company:GOOGL", 1288776)
 
 
-@pytest.mark.parametrize("own", [Company(name="Acme"), Company("ACM", name="Acme"), Company(cik=1, name="Acme")])
-def test_a_users_entry_is_completed_from_the_secs(own):
-    companies = CompanyList([own, Company("ACM", 1, "ACME INC /DE/"), Company("ACM-B", 1, "ACME INC /DE/")])
-    assert companies.named("Acme") == filer(Company(cik=1), [], companies) == Company("ACM", 1, "Acme")
+def test_a_users_entries_come_first_and_are_completed_from_the_lists():
+    companies = CompanyList([
+        Company(name="Boeing", sic=1234), Company("FB", 1326801, "The Social Network"), Company("TGT", name="Target"),
+        Company("TGT", name="Bullseye Stores"), Company("QLN", name="Tesla"),
+    ])  # fmt: skip
+    assert companies.named("Boeing")[:6] == ("company:BA", "company", "Boeing", "BA", 12927, 1234)
+    assert companies.named("Facebook")[:4] == ("company:META", "company", "The Social Network", "FB")
+    assert subject("{Bullseye Stores fell} on rain.", companies=companies) == "TGT"
+    assert subject("{Tesla fell} on rain.", companies=companies) == "QLN"
+
+
+@pytest.mark.parametrize(
+    ("query", "id_"),
+    [
+        ("gold", "commodity:gold"), ("yen", "currency:JPY"), ("JPY", "currency:JPY"), ("china", "country:CN"),
+        ("the Fed", "institution:fed"), ("s&p 500", "index:sp500"), ("retail", "sector:retail"),
+        ("google", "company:GOOGL"), ("FB", "company:META"), ("BARC.L", "company:BCS"), ("aapl", "company:AAPL"),
+        ("Macys", "company:M"), ("DOW", "company:DOW"), ("company:FB", "company:META"), ("320193", "company:AAPL"),
+        ("no such thing", None), (" ", None),
+    ],
+)  # fmt: skip
+def test_an_entity_is_found_by_id_ticker_or_plain_name(query, id_):
+    found = find_entity(query)
+    assert (found and found.id) == id_
+
+
+def test_every_known_name_leads_to_its_own_company_and_every_sector_exists():
+    companies = shipped_companies()
+    for key, _, name, _, _, year, _, names, brands in table("known-companies.csv"):
+        for alias in filter(None, f"{name};{names};{brands}".split(";")):
+            assert companies.named(alias, f"{year or 2026}-06-01").id == f"company:{key}", alias
+    assert {f"sector:{sector}" for _, sector in table("sectors.csv") if sector} <= things().by_id.keys()
+
+
+WORDS = """Acme Inc Apple's Macy's The the its it We said sales fell of and & , . \n ( ) (NYSE: ACMX) U.S. yen 5 China
+central bank shares company's " - 's Group plc to which İ ß ™ A. /DE/ Co"""
+
+
+@settings(max_examples=300, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from(WORDS.split(" ")), min_size=1, max_size=25).map(" ".join), st.data())
+def test_any_spans_of_any_text_can_be_linked(text, data):
+    start, middle, end = sorted(data.draw(st.lists(st.integers(0, len(text)), min_size=3, max_size=3)))
+    linker = Linker(text)
+    links = linker.link(
+        Span(start, middle), Span(middle, end), data.draw(st.sampled_from(["revenue", "economy", None]))
+    )
+    assert links.subject is None or links.subject in links.effect_entities
+    spans = [mention.span for mention in linker.mentions(Span(0, len(text)))]
+    assert all(one.end <= other.start for one, other in pairwise(spans))

@@ -6,13 +6,13 @@ from typing import Literal
 
 from sqlalchemy import Connection, text
 
-from causal_etl.enrich.entities.companies import Company, CompanyList
+from causal_etl.enrich.entities.companies import Company, CompanyList, shipped_companies
 from causal_etl.warehouse.bulk import copy_rows
 from causal_etl.warehouse.database import lock_writes
 
 ListName = Literal["own", "sec"]
 
-_ENTRIES = text("SELECT ticker, cik, company, sic FROM causal.companies ORDER BY list, position")
+_ENTRIES = text("SELECT ticker, cik, company, sic FROM causal.companies WHERE list = :name ORDER BY position")
 
 _cache: dict[datetime | None, CompanyList] = {}  # indexing ten thousand names costs more than linking a batch
 
@@ -21,7 +21,8 @@ def stored_companies(connection: Connection) -> CompanyList:
     loaded_at = connection.scalar(text("SELECT max(loaded_at) FROM causal.companies"))
     if (companies := _cache.get(loaded_at)) is None:
         _cache.clear()
-        companies = _cache[loaded_at] = CompanyList(Company(*row) for row in connection.execute(_ENTRIES))
+        own, sec = ([Company(*row) for row in connection.execute(_ENTRIES, {"name": name})] for name in ("own", "sec"))
+        companies = _cache[loaded_at] = CompanyList(own, sec) if own or sec else shipped_companies()
     return companies
 
 

@@ -2,6 +2,8 @@
 
 from typing import Literal, NamedTuple
 
+from causal_models.spans import Span
+
 EntityType = Literal["company", "commodity", "currency", "index", "rate", "country", "institution", "sector"]
 
 
@@ -24,3 +26,10 @@ class Links(NamedTuple):
     cause_entities: tuple[Entity, ...]
     effect_entities: tuple[Entity, ...]  # with the subject, though the effect may only imply it
     cik: int | None  # the subject's on the document's date, which is never a later successor's
+
+
+class Mention(NamedTuple):
+    """A place where a text names an entity."""
+
+    span: Span
+    entity: Entity

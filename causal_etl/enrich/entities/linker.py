@@ -1,16 +1,26 @@
 """The entities of one document's relations."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from causal_etl.documents import Filing
-from causal_etl.enrich.entities import linking
-from causal_etl.enrich.entities.companies import Company, CompanyList
-from causal_etl.enrich.entities.company_names import name_words
-from causal_etl.enrich.entities.entity import Entity, Links
-from causal_etl.enrich.entities.mentions import find_mentions
-from causal_etl.enrich.labels import Label
+from causal_etl.enrich.entities.article import Article
+from causal_etl.enrich.entities.companies import NOW, Company, CompanyList, shipped_companies
+from causal_etl.enrich.entities.company_names import may_be_same, name_words
+from causal_etl.enrich.entities.discourse import Discourse
+from causal_etl.enrich.entities.entity import Entity, Links, Mention
+from causal_etl.enrich.entities.focus import Focus
+from causal_etl.enrich.entities.heads import Pointer, owner
+from causal_etl.enrich.entities.sectors import sector_of
+from causal_etl.enrich.entities.subjects import find_subject
+from causal_etl.enrich.entities.tokens import opening_phrases
+from causal_etl.tickers import LONGEST_TICKER, plain_ticker
 from causal_models.spans import Span
+
+_NOT_A_COMPANYS = ("economy", "rates", "market_price")
+_FILER_ITSELF = re.compile(r"\b(?:[Ww]e|us|[Oo]ur|[Ii]ts|[Tt]he (?:[Cc]ompany|Corporation|Group|Firm|Bank(?! of)))\b")
+_POINTING_WORDS = ("its", "we", "our", "the")
 
 
 class Linker:
@@ -25,17 +35,32 @@ class Linker:
         filing: Filing | None = None,
         companies: CompanyList | None = None,
     ) -> None:
-        companies = companies or CompanyList()
-        self._text = text
-        self._mentions = find_mentions(text, companies)
-        self._article = linking.Linker(text, tickers, companies)
-        self._filer = None
-        if filing and (filing.cik or filing.company):
-            self._filer = linking.filer(Company(None, filing.cik, filing.company, filing.sic), tickers, companies)
+        self._companies = companies or shipped_companies()
+        self._day = published_at.date().isoformat() if published_at else NOW
+        self._filing = filing if filing and (filing.cik or filing.company) else None
+        codes = [code for code in tickers if 0 < len(code) <= LONGEST_TICKER]
+        self._filer = self._filer_of(self._filing, codes) if self._filing else None
+        tagged = [self._filer] if self._filer else list(dict.fromkeys(map(self._tagged, codes)))
+        self._article = Article(text, self._companies, self._day, tagged)
+        self._discourse = Discourse(self._article, Focus(self._article, self._only(tagged)), self._filer)
+        self._ciks: dict[Entity, int | None] = {}
+
+    def mentions(self, span: Span) -> list[Mention]:
+        """The names in a span."""
+        return self._article.within(span)
 
     def entities(self, span: Span) -> tuple[Entity, ...]:
         """Those that the span names or refers to, each once, in order."""
-        return tuple(dict.fromkeys(_entity(found.company) for found in self._mentions if span.touches(found.span)))
+        tokens = self._article.tokens(span)
+        found = [token.entity for token in tokens]
+        for place, token in enumerate(tokens):
+            if token.word in _POINTING_WORDS and not token.entity:
+                pointer = owner(opening_phrases(tokens, place)[0][:1], None)
+                if isinstance(pointer, Pointer):
+                    found[place] = self._discourse.resolve(pointer)
+            elif token.word == "it" and not place and len(tokens) > 1:  # alone, it stands for an event
+                found[place] = find_subject(self._article, self._discourse, span, None)
+        return _each_once(found)
 
     def link(
         self,
@@ -47,17 +72,68 @@ class Linker:
         effect_refers_to: Span | None = None,
     ) -> Links:
         """The `refers_to` spans are the earlier words that "this" or "the move" stands for."""
-        if self._filer:
-            company = self._filer if linking.concerns_filer(effect.of(self._text), metric) else None
-        else:
-            label = Label(cause=cause, effect=effect_refers_to or effect, metric=metric)
-            company = self._article.company(label, cause.joined(effect))
-        subject = _entity(company) if company else None
-        effect_entities = (*([subject] if subject else []), *self.entities(effect_refers_to or effect))
-        cause_entities = self.entities(cause_refers_to or cause)
-        return Links(subject, cause_entities, tuple(dict.fromkeys(effect_entities)), company.cik if company else None)
+        subject = self._subject(effect, metric) or (
+            self._subject(effect_refers_to, metric) if effect_refers_to else None
+        )
+        return Links(
+            subject,
+            self._in(cause, cause_refers_to),
+            _each_once([subject, *self._in(effect, effect_refers_to)]),
+            self._cik(subject) if subject else None,
+        )
+
+    def _in(self, *spans: Span | None) -> tuple[Entity, ...]:
+        return _each_once(entity for span in spans if span for entity in self.entities(span))
+
+    def _subject(self, effect: Span, metric: str | None) -> Entity | None:
+        """All that a filing says is about its filer, except "oil prices fell" and the like."""
+        if self._filer and (metric not in _NOT_A_COMPANYS or _FILER_ITSELF.search(self._article.text, *effect)):
+            return self._filer
+        return find_subject(self._article, self._discourse, effect, metric)
+
+    def _cik(self, subject: Entity) -> int | None:
+        if self._filing and subject == self._filer:
+            return self._filing.cik or subject.cik
+        if subject not in self._ciks:
+            self._ciks[subject] = subject.cik if subject.cik and self._had_its_cik(subject) else None
+        return self._ciks[subject]
+
+    def _had_its_cik(self, company: Entity) -> bool:
+        """False if the CIK was yet to be used, or was then that of a buyer that has since taken this company's name."""
+        if not self._companies.has_begun(company.cik, self._day):
+            return False
+        then = self._companies.former_name(company.cik, self._day)
+        if not then or may_be_same(then, company.name or ""):
+            return True
+        first_word = next(iter(name_words(then)), "")
+        return bool(re.search(rf"\b{re.escape(first_word)}", self._article.text, re.I))
+
+    def _only(self, tagged: Sequence[Entity]) -> Entity | None:
+        """A vendor's ticker, if it gave just one, as the text knows that company."""
+        if len(tagged) != 1:
+            return None
+        named = (entity for _, entity in self._article.mentions if entity.ticker and entity.ticker == tagged[0].ticker)
+        return next(named, tagged[0])
+
+    def _tagged(self, code: str) -> Entity:
+        ticker = plain_ticker(code)
+        listed = self._companies.with_ticker(code, self._day) or self._companies.with_ticker(ticker, self._day)
+        return listed or self._companies.unlisted(Company(ticker))
+
+    def _filer_of(self, filing: Filing, codes: Sequence[str]) -> Entity:
+        """The company that a filing's header names, completed from the lists or else from its cover page."""
+        listed = self._companies.with_cik(filing.cik)
+        if not listed and (named := self._companies.named(filing.company or "", self._day)):
+            is_same = not (filing.cik and named.cik) or not self._companies.has_begun(named.cik, self._day)
+            listed = named if is_same else None
+        ticker = plain_ticker(codes[0]) if codes else None
+        if not listed:
+            return self._companies.unlisted(Company(ticker, filing.cik, filing.company, filing.sic))
+        sic = filing.sic or listed.sic
+        return listed._replace(
+            ticker=listed.ticker or ticker, cik=listed.cik or filing.cik, sic=sic, sector=sector_of(sic)
+        )
 
 
-def _entity(company: Company) -> Entity:
-    key = company.ticker or "_".join(name_words(company.name or "")) or company.cik
-    return Entity(f"company:{key}", "company", company.name, company.ticker, company.cik, company.sic)
+def _each_once(entities: Iterable[Entity | None]) -> tuple[Entity, ...]:
+    return tuple({entity.id: entity for entity in entities if entity}.values())

@@ -1,71 +1,79 @@
-"""The English that linking companies and telling copies apart need to know."""
+"""The word lists and tables in `data/`."""
+
+import csv
+import tomllib
+from functools import cache
+from pathlib import Path
+
+DATA = Path(__file__).parent / "data"
+
+_LISTS = tomllib.loads((DATA / "words.toml").read_text(encoding="utf-8"))
 
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
+def _words(group: str, *names: str) -> frozenset[str]:
+    return frozenset(word for name in names for word in _LISTS[group][name].split())
 
 
-LEGAL_FORMS = _words("inc incorporated corp corporation co cos ltd limited plc llc lp ag sa se nv spa ab asa oyj gmbh")
+LEGAL_FORMS = _words("names", "legal_forms")
+WRAPPERS = _words("names", "wrappers")
+TRADES = _words("names", "trades")
+NOT_COMPANIES = _words("names", "not_companies")
+OPENERS = _words("names", "openers")
+ADJECTIVES = _words("names", "adjectives")
+MONTHS = _words("names", "months")
+TITLES = _words("names", "titles")
+ABBREVIATIONS = _words("names", "abbreviations")
 
-# Last words that a name is the same without, and those that only headlines leave out.
-WRAPPERS = _words("company companies group holding holdings com and")
-TRADES = _words("""
-    airlines brands chase communications enterprises entertainment foods industries interactive international
-    laboratories mobil motor motors networks pharmaceuticals platforms sciences software stores systems technologies
-    technology therapeutics wholesale
-""")
+DETERMINERS = _words("grammar", "determiners")
+PREPOSITIONS = _words("grammar", "prepositions")
+OWNING_PREPOSITIONS = _words("grammar", "owning_prepositions")
+CONJUNCTIONS = _words("grammar", "conjunctions")
+ADVERBS = _words("grammar", "adverbs")
+AUXILIARIES = _words("grammar", "auxiliaries")
+REPORTING = _words("grammar", "reporting")
+VERBS = _words("grammar", "verbs", "auxiliaries")
+VERBS_OR_NOUNS = _words("grammar", "verbs_or_nouns", "reporting")
+COMPANY_VERBS = _words("grammar", "company_verbs")
+PARTICIPLES = _words("grammar", "participles")
 
-COUNTRIES = _words("""
-    america argentina australia austria belgium brazil britain canada chile china denmark europe finland france germany
-    india indonesia ireland israel italy japan korea malaysia mexico norway poland portugal russia singapore spain
-    sweden switzerland taiwan thailand turkey uk
-""")
+ACCOUNTS = _words("heads", "accounts")
+MAYBE_ACCOUNTS = _words("heads", "maybe_accounts")
+PARTS = _words("heads", "parts")
+INDICATORS = _words("heads", "indicators")
+MAYBE_INDICATORS = _words("heads", "maybe_indicators")
+GOVERNMENT = _words("heads", "government")
+CHANGES = _words("heads", "changes")
+OTHERS = _words("heads", "others")
+OWN_ACCOUNTS = _words("heads", "own_accounts")
+NOT_A_BUSINESS = _words("heads", "not_a_business")
+GROUPS = _words("heads", "groups")
+NOT_ONE_OWNER = _words("heads", "not_one_owner")
+WORLDWIDE = _words("heads", "worldwide")
+PRICE_WORDS = _words("heads", "price_words")
+TRAILING = _words("heads", "trailing")
+COMPANY_NOUNS = {
+    noun: sector if sector.startswith("sector:") else None
+    for sector, nouns in _LISTS["heads"]["companies"].items()
+    for noun in nouns.split()
+}
+THING_NOUNS = {noun: type_ for type_, nouns in _LISTS["heads"]["things"].items() for noun in nouns.split()}
 
-# Alone, these are not a company, though a listed one bears the name or begins with it.
-EVERYDAY = COUNTRIES | _words("""
-    acreage advanced advent agile air alarm align alliance allied american applied arch arena array arrival asia asian
-    assure atlantic australian avenue aware ball bandwidth bank banner beam berkeley best better beyond big bill black
-    blue boston british california canadian capital cargo cars catalyst central century charge chart chinese citizens
-    city coffee cohen consolidated consumer context continental cool cooper core crane credit crown crypto dave design
-    designer deutsche digital dollar dow dr driven east eastern electric elite employers energy equitable euro european
-    exact express extreme fate federal financial first flex forward fossil freedom freight french friedman frontier gain
-    gambling general german global gold golden graham great green greenland hawaiian health highway home hub hudson
-    indian innovation insight inter international japanese jd joint lee lithium london marcus market match miller
-    minerals monday montana morgan msci myers nasdaq national new news next nice north northern oil on outlook oxford
-    pacific paid patrick phoenix plus pool popular post powell power premier priority progress public quantum reading
-    real relief ross royal rush scientific sea security silicon silver solar sound south southern standard star state
-    steel summit swiss team technical texas tim trade trump union unit united universal us wall washington west western
-    white williams world yellow york
-""")
+NATIONAL_SECTORS = _words("things", "national_sectors")
+RATING_AGENCIES = _words("things", "rating_agencies")
+OFFICES = _words("things", "offices")
+NOT_THE_THING = _words("things", "not_the_thing")
+MANY = _words("things", "many")
+AMOUNTS = _words("things", "amounts")
+CURRENCY_UNITS = _words("things", "currency_units")
 
-# Capitalised because they open a sentence or describe a company, and no part of its name.
-OPENERS = _words("""
-    a after also although among an analysis analysts and as at automaker both but by carmaker chipmaker corrected
-    despite drugmaker even exclusive for from however if in it its last lender like meanwhile of on refile retailer
-    rival rivals shares since so still stock that the this though to today update when while why with yesterday yet
-    monday tuesday wednesday thursday friday saturday sunday
-""")
 
-# What may follow a name with a capital and leave it the same name.
-TITLES = _words("ceo cfo chief chairman president shares stock q1 q2 q3 q4 fy i")
+@cache
+def ordinary_words() -> frozenset[str]:
+    """Words that a capital alone does not make a company: "Target", "Gap", and names such as "Ford"."""
+    return _words("names", "ambiguous").union((DATA / "ordinary-words.txt").read_text(encoding="utf-8").split())
 
-# Nouns that, with no owner named, belong to the company under discussion, and the words that may open them.
-ACCOUNTS = _words("""
-    backlog bookings cash charge charges cost costs deliveries dividend earnings ebit ebitda eps expense expenses
-    forecast guidance income loss losses margin margins orders outlook profit profitability profits results revenue
-    revenues sales shares shipments stock turnover volume volumes
-""")
-QUALIFIERS = _words("""
-    a adjusted advertising an annual basis billion cloud comparable consolidated decline decrease domestic drop fall
-    first-quarter fiscal fourth-quarter full-year gross group growth higher in increase interest international jump
-    like-for-like lower million net of online operating organic our passenger percent point product products quarterly
-    rise same-store second-quarter segment selling service services store subscription the third-quarter total
-    underlying unit
-""")
 
-# Words that make an effect about many companies, or about none.
-MARKET_WIDE = _words("""
-    airlines analysts automakers banks benchmark businesses carmakers companies competitors dow economy equities
-    exporters firms ftse futures index indexes indices industry insurers investors lenders makers manufacturers miners
-    nasdaq nikkei peers producers retailers rival rivals sector sectors stocks suppliers
-""")
+def table(name: str) -> list[list[str]]:
+    """The rows of a CSV file, without its header."""
+    with (DATA / name).open(encoding="utf-8", newline="") as file:
+        return list(csv.reader(file))[1:]

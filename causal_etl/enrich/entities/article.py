@@ -1,0 +1,105 @@
+"""A text as sentences of tokens, with the entities that it names."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from causal_etl.enrich.entities.capitals import Titles
+from causal_etl.enrich.entities.companies import CompanyList
+from causal_etl.enrich.entities.company_mentions import find_companies
+from causal_etl.enrich.entities.entity import Entity, Mention
+from causal_etl.enrich.entities.heads import Owner, owner
+from causal_etl.enrich.entities.thing_mentions import find_things
+from causal_etl.enrich.entities.tokens import Token, clause_starts, is_adverb, is_verb, opening_phrases, tokenize
+from causal_etl.enrich.entities.vocabulary import CONJUNCTIONS, PREPOSITIONS
+from causal_models.inference.segmenting import sentences
+from causal_models.spans import Span
+
+_DATELINE = re.compile(r"[A-Z/ .,-]{0,60}(?:[A-Z][\w. ,]{0,30})?\([A-Z][\w ]+\) ?(?:--?|[–—]) ")
+
+
+class Clause(NamedTuple):
+    """A grammatical subject and its verb."""
+
+    start: int
+    verb: Token
+    owner: Owner
+    opening: list[Token]  # the first noun phrase
+
+
+class Article:
+    def __init__(self, text: str, companies: CompanyList, day: str, tagged: Sequence[Entity]) -> None:
+        self.text = text
+        titles = Titles(text)
+        self.mentions = _merged(find_companies(text, titles, companies, day, tagged), list(find_things(text, titles)))
+        self.sentences = sentences(text) or [Span(0, 0)]
+        self._starts = [mention.span.start for mention in self.mentions]
+        self._clauses: dict[int, list[Clause]] = {}
+
+    def within(self, span: Span) -> list[Mention]:
+        """With one that the span cuts through."""
+        first = bisect_left(self._starts, span.start)
+        if first and self.mentions[first - 1].span.end > span.start:
+            first -= 1
+        return self.mentions[first : bisect_left(self._starts, span.end)]
+
+    def sentence_at(self, position: int) -> int:
+        return max(bisect_right(self.sentences, position, key=lambda sentence: sentence.start) - 1, 0)
+
+    def tokens(self, span: Span) -> list[Token]:
+        dateline = _DATELINE.match(self.text, *span)
+        span = Span(dateline.end(), span.end) if dateline else span
+        return tokenize(self.text, span, self.within(span))
+
+    def clauses(self, sentence: int) -> list[Clause]:
+        if sentence not in self._clauses:
+            self._clauses[sentence] = list(_clauses(self.tokens(self.sentences[sentence])))
+        return self._clauses[sentence]
+
+
+def _clauses(tokens: Sequence[Token]) -> Iterator[Clause]:
+    end = 0
+    for start in clause_starts(tokens):
+        while start < len(tokens) and is_adverb(tokens[start]):
+            start += 1
+        if start < end or start >= len(tokens) or _opens_no_clause(tokens[start]):
+            continue
+        phrases, stop = opening_phrases(tokens, start)
+        verb = verb_after(tokens, stop)
+        if phrases and verb is not None:
+            end = stop if verb == stop else verb
+            yield Clause(tokens[start].start, tokens[verb], owner(phrases, None), phrases[0].tokens)
+
+
+def _opens_no_clause(token: Token) -> bool:
+    is_participle = token.word.endswith("ing") and token.word not in ("spending", "operating", "pricing", "advertising")
+    return not token.entity and (token.word in PREPOSITIONS or token.word in CONJUNCTIONS or is_participle)
+
+
+def verb_after(tokens: Sequence[Token], place: int) -> int | None:
+    """The verb at this place, or after an aside that starts here: "Acme, which makes anvils, fell"."""
+    if place >= len(tokens):
+        return None
+    if not tokens[place].is_mark:
+        return place if is_verb(tokens, place) else None
+    following = tokens[place + 1].word if place + 1 < len(tokens) else ""
+    is_aside = following in ("which", "whose", "who", "a", "an", "one", "the", "like") or following.endswith("ed")
+    if is_aside or (following and (tokens[place + 1].owns or following in PREPOSITIONS)):
+        for end in range(place + 2, len(tokens) - 1):
+            if tokens[end].is_mark:
+                verb = end + 2 if is_adverb(tokens[end + 1]) and end + 2 < len(tokens) else end + 1
+                if is_verb(tokens, verb):
+                    return verb
+    return None
+
+
+def _merged(companies: list[Mention], others: list[Mention]) -> list[Mention]:
+    """Where two names overlap the longer stands, and a company's before another of the same length."""
+    kept: list[Mention] = []
+    for mention in sorted([*companies, *others], key=lambda mention: (mention.span.start, -mention.span.end)):
+        if not kept or mention.span.start >= kept[-1].span.end:
+            kept.append(mention)
+        elif mention.entity.type == "company" and mention.span.end > kept[-1].span.end:
+            kept[-1] = mention
+    return kept

@@ -1,0 +1,156 @@
+"""The entity that "it", "the chipmaker" or a bare "gross margin" stands for. In doubt, none."""
+
+import re
+
+from causal_etl.enrich.entities.article import Article, Clause
+from causal_etl.enrich.entities.entity import Entity
+from causal_etl.enrich.entities.focus import Focus, of_type
+from causal_etl.enrich.entities.heads import Measure, Owner, Pointer, has_stranger
+from causal_etl.enrich.entities.speakers import speaker
+from causal_etl.enrich.entities.things import things
+from causal_etl.enrich.entities.vocabulary import COMPANY_VERBS, REPORTING
+
+_IT_AND_VERB = re.compile(r"it(?: (?:also|has|had|will|would|is|was|now|later|still))* (\w+)", re.I)
+_COMPANY = of_type("company")
+
+
+class Discourse:
+    def __init__(self, article: Article, focus: Focus, filer: Entity | None) -> None:
+        self._article, self._focus, self._filer = article, focus, filer
+        self._resolved: dict[Pointer | Measure, Entity | None] = {}
+
+    def resolve(self, owner: Owner) -> Entity | None:
+        if owner is None or isinstance(owner, Entity):
+            return owner
+        if owner not in self._resolved:
+            self._resolved[owner] = None  # it may be asked for again on the way
+            self._resolved[owner] = self._pointed_at(owner) if isinstance(owner, Pointer) else self._owner_of(owner)
+        return self._resolved[owner]
+
+    def actor(self, position: int) -> Entity | None:
+        """Who does what a verb phrase at this position says: the subject of the clause that it lies in."""
+        clauses = self._clauses_before(position)
+        return self.resolve(clauses[-1].owner) if clauses else None
+
+    def _pointed_at(self, pointer: Pointer) -> Entity | None:
+        focus, position = self._focus, pointer.position
+        if self._filer and pointer.kind in ("it", "we", "company"):
+            return self._filer
+        match pointer.kind:
+            case "it":
+                return self._it(position)
+            case "we":
+                return speaker(self._article, focus, position)
+            case "they":
+                return next(filter(of_type("sector"), self._subjects_before(position)), None)
+            case "company":
+                return self._described(position, pointer.sector)
+            case "country":
+                return focus.just_named(position, of_type("country"), reach=0) or self._country(position)
+            case "central bank":
+                bank, country = focus.latest(position, things().is_central_bank, reach=12), self._country(position)
+                return bank or (things().central_bank_of(country) if country else None)
+            case kind:
+                return focus.latest(position, of_type(kind))
+
+    def _owner_of(self, measure: Measure) -> Entity | None:
+        focus, (kind, position, otherwise) = self._focus, measure
+        match kind:
+            case "account":
+                return self._filer or self._account_holder(position, otherwise) or self._part_of_economy(position)
+            case "activity":
+                return otherwise or (None if self._is_national(position) else focus.topic) or self._country(position)
+            case "indicator":
+                if focus.topic and not (
+                    focus.headline_country or focus.named_in_sentence(position, of_type("country"))
+                ):
+                    return otherwise
+                return otherwise if otherwise and not focus.headline_country else self._country(position)
+            case "stocks":
+                return focus.just_named(position, of_type("index"), reach=1) or things().by_id["index:stocks"]
+            case "rate":
+                return otherwise or focus.latest(position, of_type("rate"))
+            case "price":
+                priced = of_type("commodity", "currency", "rate")
+                found = focus.just_named(position, of_type("commodity"), reach=0) or focus.in_headline(priced)
+                return found or self._part_of_economy(position) or focus.just_named(position, priced, reach=1)
+
+    def _it(self, position: int) -> Entity | None:
+        """The subject of an earlier clause, else of the sentence before."""
+        article, focus = self._article, self._focus
+        earlier = self._clauses_before(position)
+        for clause in earlier[:1] + earlier[:0:-1]:
+            if entity := self.resolve(clause.owner):
+                return entity
+        if named := focus.named_in_sentence(position, _COMPANY):
+            return named[-1] if named[-1] == focus.topic or len(named) == 1 else None
+        verb = _IT_AND_VERB.match(article.text, position)
+        is_a_companys = not verb or verb[1] in COMPANY_VERBS  # "its", or "it expects"
+        if earlier:
+            is_comment = all(clause.verb.word in REPORTING and not has_stranger(clause.opening) for clause in earlier)
+            return focus.company(position) if is_comment and is_a_companys else None
+        sentence = article.sentence_at(position)
+        if not verb and position > article.sentences[sentence].start + 1:  # "After its shares fell, Acme ..."
+            for clause in article.clauses(sentence):
+                if isinstance(clause.owner, Entity) and clause.start > position and clause.verb.word not in REPORTING:
+                    return clause.owner
+        for clause in article.clauses(sentence - 1)[:1] if sentence else ():
+            # One step back and no more, so that a long text is not walked for each pronoun.
+            if isinstance(clause.owner, Pointer) and clause.owner.kind in ("it", "they"):
+                return focus.company(position) if is_a_companys else None
+            if entity := self.resolve(clause.owner):
+                return entity
+        return focus.company(position) if is_a_companys else None
+
+    def _described(self, position: int, sector: str | None) -> Entity | None:
+        def fits(entity: Entity | None) -> bool:
+            return entity is not None and _COMPANY(entity) and (not sector or entity.sector in (None, sector))
+
+        focus = self._focus
+        for clause in self._clauses_before(position):
+            if isinstance(clause.owner, Entity) and fits(clause.owner) and not focus.is_source(clause):
+                return clause.owner
+            if not clause.owner and has_stranger(clause.opening) and clause.verb.word not in REPORTING:
+                return None
+        if named := focus.named_in_sentence(position, fits):
+            return focus.topic if focus.topic in named else named[0]
+        current = focus.company(position)
+        if found := next(filter(fits, [current, focus.topic if sector else None]), None):
+            return found
+        bank = focus.latest(position, things().is_central_bank) if sector == "sector:banks" else None
+        return bank or focus.latest(position, fits) or (current if current == focus.topic else None)
+
+    def _account_holder(self, position: int, otherwise: Entity | None) -> Entity | None:
+        focus = self._focus
+        for clause in reversed(self._clauses_before(position)):
+            entity = self.resolve(clause.owner)
+            if entity and entity.type in ("company", "sector") and not focus.is_source(clause):
+                return otherwise if otherwise and entity.type == "sector" else entity
+            if not entity and has_stranger(clause.opening) and clause.verb.word not in REPORTING:
+                return otherwise
+        if otherwise and not focus.topic:
+            return otherwise
+        named = focus.named_in_sentence(position, _COMPANY)
+        return focus.topic if focus.topic in named else focus.company(position) or otherwise
+
+    def _part_of_economy(self, position: int) -> Entity | None:
+        """The owner of "orders" where no company is meant: the sector under discussion, else the whole economy."""
+        focus = self._focus
+        if not focus.is_about_an_economy:
+            return focus.just_named(position, of_type("sector"), reach=0) or focus.in_headline(of_type("sector"))
+        return focus.just_named(position, of_type("sector"), reach=3) or focus.headline_country
+
+    def _is_national(self, position: int) -> bool:
+        return any(entity.type in ("country", "institution") for entity in self._subjects_before(position))
+
+    def _country(self, position: int) -> Entity | None:
+        homes = (things().home(entity) for entity in self._subjects_before(position))
+        return next(filter(None, homes), None) or self._focus.country(position)
+
+    def _subjects_before(self, position: int) -> list[Entity]:
+        """The named ones in this sentence, nearest first."""
+        return [clause.owner for clause in self._clauses_before(position)[::-1] if isinstance(clause.owner, Entity)]
+
+    def _clauses_before(self, position: int) -> list[Clause]:
+        clauses = self._article.clauses(self._article.sentence_at(position))
+        return [clause for clause in clauses if clause.verb.start < position]

@@ -1,0 +1,144 @@
+"""What an article is about as a whole, and what it has been speaking of at a given place."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from functools import cached_property
+
+from causal_etl.enrich.entities.article import Article, Clause
+from causal_etl.enrich.entities.entity import Entity
+from causal_etl.enrich.entities.things import things
+from causal_etl.enrich.entities.vocabulary import RATING_AGENCIES, REPORTING
+from causal_models.spans import Span
+
+_RECENT = 4  # sentences for which an entity stays under discussion without being named
+_BROKERS = ("sector:banks", "sector:finance")
+_BYSTANDER_BEFORE = re.compile(
+    r"\b(?:according to|(?:analysts?|economists?|strategists?|manager|director|head of [\w ]{1,30}?) (?:at|with|for)"
+    r"|compiled by|polled by|like|unlike|than|including|such as|rivals?) \Z",
+    re.I,
+)
+_BYSTANDER_AFTER = re.compile(
+    r"(?:['’]s)?(?: \([^()]{1,30}\))? (?:[A-Z]\w+ ){0,2}(?:senior |chief |equity )?"
+    r"(?:analyst|economist|strategist|data\b|poll|survey|I/B/E/S|research note)"
+)
+_DATELINE_CITY = re.compile(r"\n([A-Z][A-Z ]+[A-Z])(?:[/,][^\n(]{0,40})? ?\(")
+
+Test = Callable[[Entity], bool]
+
+
+def of_type(*types: str) -> Test:
+    return lambda entity: entity.type in types
+
+
+class Focus:
+    def __init__(self, article: Article, tagged: Entity | None) -> None:
+        """`tagged` is the one company that a vendor says the article is about."""
+        self._article, self.tagged = article, tagged
+        self._headline = [found.entity for found in article.within(Span(0, len(article.text.partition("\n")[0])))]
+
+    @cached_property
+    def topic(self) -> Entity | None:
+        """The company that the article is about: the headline's, else the vendor's, else one that it keeps naming."""
+        counts = Counter(filter(of_type("company"), self.named(Span(0, len(self._article.text)))))
+        in_headline = [entity for entity in self._headline if entity.type == "company"]
+        if in_headline and self._headline[0].type not in ("index", "currency"):
+            most = max(in_headline, key=counts.__getitem__)
+            return most if counts[most] > 1.5 * counts[in_headline[0]] else in_headline[0]
+        if self.tagged and counts[self.tagged] >= max(counts.values(), default=0) / 2:
+            return self.tagged
+        is_about_other = any(entity.type != "country" for entity in self._headline)
+        return None if is_about_other else _clear_leader(counts, at_least=3)
+
+    @cached_property
+    def headline_country(self) -> Entity | None:
+        homes = {things().home(entity) for entity in self._headline} - {None}
+        return homes.pop() if len(homes) == 1 else None
+
+    @cached_property
+    def is_about_an_economy(self) -> bool:
+        is_national = all(entity.type == "country" or things().is_central_bank(entity) for entity in self._headline)
+        return is_national and self.headline_country is not None and not self.topic
+
+    def company(self, position: int) -> Entity | None:
+        """The last to have been a subject, while that is recent, and else the one that the article is about."""
+        article = self._article
+        sentence = article.sentence_at(position)
+        for back in range(sentence - 1, max(sentence - 1 - _RECENT, -1), -1):
+            paragraphs = article.text.count("\n", article.sentences[back].start, position)
+            if not self.topic and paragraphs > 1:
+                break
+            for clause in article.clauses(back):
+                entity = clause.owner
+                if isinstance(entity, Entity) and entity.type == "company" and not self.is_source(clause):
+                    return entity if paragraphs == 0 or back == sentence - 1 or not self.topic else self.topic
+                if not self.topic and isinstance(entity, Entity) and entity.type in ("sector", "country", "index"):
+                    return None
+            named = set(filter(of_type("company"), self.named(article.sentences[back])))
+            if not self.topic and named:
+                return next((one for one in named if len(named) == 1 and one.sector not in _BROKERS), None)
+        return self.topic
+
+    def country(self, position: int) -> Entity | None:
+        """The headline's, else the only one just named, else the one that the article keeps naming."""
+        if self.headline_country:
+            return self.headline_country
+        for reach in range(3):
+            homes = {things().home(entity) for entity in self.named(self._back(position, reach))} - {None}
+            if homes:
+                return homes.pop() if len(homes) == 1 else self._main_country
+        return self._main_country
+
+    def latest(self, position: int, fits: Test, reach: int = _RECENT) -> Entity | None:
+        """The last that fits in the sentences just before, else the headline's."""
+        return self.just_named(position, fits, reach) or self.in_headline(fits)
+
+    def just_named(self, position: int, fits: Test, reach: int) -> Entity | None:
+        return next(filter(fits, reversed(self.named(self._back(position, reach)))), None)
+
+    def in_headline(self, fits: Test) -> Entity | None:
+        return next(filter(fits, self._headline), None)
+
+    def named_in_sentence(self, position: int, fits: Test) -> list[Entity]:
+        """Before this position."""
+        return list(filter(fits, self.named(self._back(position, 0))))
+
+    def named(self, span: Span) -> list[Entity]:
+        """Without the employers of analysts, and others that are named in passing."""
+        return [entity for name, entity in self._article.within(span) if name not in self._bystanders]
+
+    def is_source(self, clause: Clause) -> bool:
+        """Whether a bank is giving its view of others: "Goldman said that profit would fall"."""
+        entity = clause.owner
+        if not isinstance(entity, Entity) or entity == self.topic:
+            return False
+        is_broker = entity.sector in _BROKERS and not (self.topic and self.topic.sector in _BROKERS)
+        gives_view = clause.verb.word in REPORTING or self.topic is not None
+        return entity.id in RATING_AGENCIES or (is_broker and gives_view and bool(self._headline))
+
+    def _back(self, position: int, sentences: int) -> Span:
+        article = self._article
+        return Span(article.sentences[max(article.sentence_at(position) - sentences, 0)].start, position)
+
+    @cached_property
+    def _bystanders(self) -> set[Span]:
+        text = self._article.text
+        return {
+            name
+            for name, entity in self._article.mentions
+            if entity.type == "company"
+            and (_BYSTANDER_AFTER.match(text, name.end) or _BYSTANDER_BEFORE.search(text, name.start - 45, name.start))
+        }
+
+    @cached_property
+    def _main_country(self) -> Entity | None:
+        homes = Counter(filter(None, (things().home(mention.entity) for mention in self._article.mentions)))
+        dateline = _DATELINE_CITY.search(self._article.text, 0, 400)
+        if home := dateline and things().cities.get(dateline[1].title()):
+            homes[home] += 2
+        return _clear_leader(homes, at_least=1)
+
+
+def _clear_leader(counts: Counter[Entity], at_least: int) -> Entity | None:
+    (first, most), (_, second) = [*counts.most_common(2), (None, 0), (None, 0)][:2]
+    return first if most >= max(at_least, 2 * second) else None

@@ -1,0 +1,133 @@
+"""The one entity whose number moved, or that acted, in an effect."""
+
+import re
+from collections.abc import Sequence
+
+from causal_etl.enrich.entities.article import Article, verb_after
+from causal_etl.enrich.entities.discourse import Discourse
+from causal_etl.enrich.entities.entity import Entity
+from causal_etl.enrich.entities.heads import Measure, Owner, Pointer, is_someone_elses, owner
+from causal_etl.enrich.entities.tokens import PRONOUNS, Phrase, Token, is_adverb, is_verb, opening_phrases
+from causal_etl.enrich.entities.vocabulary import (
+    CONJUNCTIONS,
+    PREPOSITIONS,
+    REPORTING,
+    VERBS,
+    VERBS_OR_NOUNS,
+    WORLDWIDE,
+)
+from causal_models.spans import Span
+
+_EMPTY_IT = re.compile(
+    r"it(?:['’]s)? (?:\w+ ){0,3}?(?:hard|harder|easy|easier|difficult|(?:im)?possible|(?:un)?clear|important|tough"
+    r"|tougher|(?:un)?likely that|necessary|cheaper|time|worth|seems?|appears|looks|means|makes sense|takes|expensive"
+    r"|attractive|appealing|challenging|no \w+)\b",
+    re.I,
+)
+_PRICED = {
+    "share_price": ("index", "company", "sector"),
+    "market_price": ("commodity", "currency", "index", "rate"),
+    "rates": ("rate",),
+}
+
+
+def find_subject(article: Article, discourse: Discourse, effect: Span, metric: str | None) -> Entity | None:
+    tokens = _without_lead_in(article.tokens(effect))
+    if not tokens:
+        return None
+    if _is_verb_phrase(article, tokens):
+        return _priced(tokens, metric) or discourse.actor(tokens[0].start)
+    phrases, stop = opening_phrases(tokens)
+    found = owner(phrases, metric)
+    if isinstance(found, Pointer) and _EMPTY_IT.match(article.text, found.position):
+        return None
+    verb = verb_after(tokens, stop)
+    if verb is not None and tokens[verb].word in REPORTING:
+        reported = _reported(tokens, verb, metric)
+        if not found or (isinstance(reported, Entity) and reported.type in ("company", "country")):
+            found = reported
+    subject = discourse.resolve(found)
+    if subject:
+        return None if _has_second_subject(tokens, stop, subject) else subject
+    if verb is not None and (priced := _priced(tokens[verb:], metric)):
+        return priced
+    return None if found else discourse.resolve(_affected(phrases, tokens[verb + 1 :] if verb else [], metric))
+
+
+def _affected(phrases: Sequence[Phrase], predicate: list[Token], metric: str | None) -> Owner:
+    """For an effect that opens with no party: "years of doubt for Acme", "the delay added to Acme's troubles"."""
+    if not phrases or phrases[0].tokens[0].word in PRONOUNS or any(token.entity for token in phrases[0].tokens):
+        return None
+    for place, phrase in enumerate(phrases[:4]):
+        if is_someone_elses(phrase.tokens):
+            return None
+        if phrase.link in ("of", "for", "at", "in", "on") and (found := owner(phrases[place:], metric)):
+            is_only_a_place = isinstance(found, Entity) and found.type == "country" and phrase.link == "in"
+            if not is_only_a_place or metric == "economy":
+                return found
+    if any(token.entity for phrase in phrases for token in phrase.tokens):
+        return None
+    objects = opening_phrases(predicate, next((n for n, _ in enumerate(predicate) if not is_verb(predicate, n)), 0))[0]
+    if objects and any(token.owns for token in objects[0].tokens):
+        return owner(objects[:1], metric)
+    said = {token.word for phrase in phrases for token in phrase.tokens}
+    is_national = metric == "economy" and WORLDWIDE.isdisjoint(said)
+    return Measure("indicator", phrases[0].tokens[0].start) if is_national else None
+
+
+def _without_lead_in(tokens: list[Token]) -> list[Token]:
+    """From the subject on: without "but", "still" or "in the third quarter,"."""
+    while tokens and not tokens[0].entity:
+        first = tokens[0]
+        if first.word in PREPOSITIONS and first.word != "to":
+            comma = next((place for place, token in enumerate(tokens[:14]) if token.is_mark), 0)
+            tokens = tokens[comma + 1 :]
+        elif first.is_mark or is_adverb(first) or (first.word in CONJUNCTIONS and len(tokens) > 1):
+            if first.word == "that" and is_verb(tokens, 1):
+                break
+            tokens = tokens[1:]
+        else:
+            break
+    return tokens
+
+
+def _is_verb_phrase(article: Article, tokens: Sequence[Token]) -> bool:
+    first = tokens[0]
+    if first.entity or first.capital:
+        return False
+    if (
+        first.word == "to"
+        or first.word in VERBS
+        or (article.text.endswith(" to ", 0, first.start) and first.word in VERBS_OR_NOUNS)
+    ):
+        return True
+    following = tokens[1].word if len(tokens) > 1 else ""
+    return following in ("its", "the", "a", "an") and (
+        first.word.endswith(("ed", "ing")) or first.word in VERBS_OR_NOUNS
+    )
+
+
+def _reported(tokens: Sequence[Token], verb: int, metric: str | None) -> Owner:
+    """Whom a statement is about: Acme, in "analysts expect Acme's sales to fall"."""
+    rest = _without_lead_in(list(tokens[verb + 1 :]))
+    if len(rest) > 1 and rest[0].word.endswith("day"):
+        rest = _without_lead_in(rest[1:])
+    return owner(opening_phrases(rest)[0], metric) if rest else None
+
+
+def _priced(tokens: Sequence[Token], metric: str | None) -> Entity | None:
+    """The one priced thing in "investors dumped the dollar"."""
+    types = _PRICED.get(metric or "", ())
+    named = {token.entity for token in tokens[:6] if token.entity and token.entity.type in types}
+    return named.pop() if len(named) == 1 else None
+
+
+def _has_second_subject(tokens: Sequence[Token], start: int, subject: Entity) -> bool:
+    """As "Acme slid 3%, while Harlowe fell 2%" has."""
+    for place in range(start + 1, len(tokens) - 2):
+        if tokens[place].word in ("and", "while") and not tokens[place].entity:
+            phrases, stop = opening_phrases(tokens, place + 1)
+            other = owner(phrases[:2], None) if stop < len(tokens) and is_verb(tokens, stop) else None
+            if isinstance(other, Entity) and other.type == subject.type == "company" and other != subject:
+                return True
+    return False
