@@ -7,8 +7,8 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, text
 
-from causal_etl.enrich.clauses import own_clause
 from causal_etl.documents import Filing
+from causal_etl.enrich.clauses import own_clause
 from causal_etl.enrich.entities.companies import Company, CompanyList
 from causal_etl.enrich.entities.company_store import stored_companies
 from causal_etl.enrich.entities.linker import Linker

@@ -16,6 +16,7 @@ from causal_etl.enrich.entities.vocabulary import CONJUNCTIONS, PREPOSITIONS
 from causal_models.inference.segmenting import sentences
 from causal_models.spans import Span
 
+_ENDS_A_CODE = re.compile(r"(?<=[A-Z]{2}) ?\)| ?: ?[A-Z.-]{1,8}\)")  # as both names do in "(Nasdaq: AAPL)"
 _DATELINE = re.compile(r"[A-Z/ .,-]{0,60}(?:[A-Z][\w. ,]{0,30})?\([A-Z][\w ]+\) ?(?:--?|[–—]) ")
 
 
@@ -32,7 +33,8 @@ class Article:
     def __init__(self, text: str, companies: CompanyList, day: str, tagged: Sequence[Entity]) -> None:
         self.text = text
         titles = Titles(text)
-        self.mentions = _merged(find_companies(text, titles, companies, day, tagged), list(find_things(text, titles)))
+        names = _merged(find_companies(text, titles, companies, day, tagged), list(find_things(text, titles)))
+        self.mentions = [mention for mention in names if not _ENDS_A_CODE.match(text, mention.span.end)]
         self.sentences = sentences(text) or [Span(0, 0)]
         self._starts = [mention.span.start for mention in self.mentions]
         self._clauses: dict[int, list[Clause]] = {}

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from causal_models.spans import Span
 
 _WORD = (
+    r"(?![A-Z\d]{2,8}[a-z]?\.[A-Z]{1,2}\b)"  # not a code, such as BARC.L
     r"(?:[A-ZÀ-Þ]|\d{1,3}[A-Z]|[ei][A-Z]|\d\dst(?= [A-Z]))"
     r"(?:[\w&*]|[.'’](?=\w)|\+(?=[A-Z])|-(?=[A-Z\d]|op\b|mart\b))*+(?:(?<=\b[A-Z])\.)?"
 )
@@ -14,7 +15,9 @@ _JOINER = (
     r",? (?=(?:Inc|Ltd|LLC)\b)|(?:(?<=\bSt)|(?<=Jos)|(?<=Bros))\. | (?:& |of |de |dei |di |and (?=Co(?:mpany)?\b))?"
 )
 _NUMBER = r" \d\d?\b(?![.,:]\d|%| (?:percent|per cent|[mb]illion))"
-_RUN = re.compile(rf"(?<![\w&$@#/]){_WORD}(?:(?:{_JOINER}){_WORD}| plc\b|{_NUMBER}){{0,20}}")
+_RUN = re.compile(
+    rf"(?=[\dA-ZÀ-Þei])(?<![\w&$@#/])(?<![A-Z\d]\.){_WORD}(?:(?:{_JOINER}){_WORD}| plc\b|{_NUMBER}){{0,20}}"
+)
 _RUN_WORD = re.compile(r"[^ ,]+")
 _SENTENCE_OPENING = re.compile(r"""(?:^|\n|[.?!:]["”’)]? |[-–—•] |["“‘(])\Z""")
 _LOWER_CASE_WORD = re.compile(r"(?<![\w'’.-])(?!with\b|from\b|over\b|amid\b|into\b|after\b)[a-z]{4}")

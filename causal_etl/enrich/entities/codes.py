@@ -28,6 +28,8 @@ def code_at(text: str, position: int) -> Code | None:
         return None
     if bare := code["bare"]:
         return Code(bare, bare, in_us=True, bare=True)
+    if code["market"] == "UL":  # Reuters's mark for an unlisted company
+        return None
     if ric := code["ric"]:
         in_us = code["market"] in US_MARKETS
         root = re.sub(r"(?<=[A-Z])([ab])$", r"-\1", ric).upper()

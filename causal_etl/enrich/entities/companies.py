@@ -93,10 +93,12 @@ class CompanyList:
 
     def claim(self, name: str, day: str = NOW) -> Claim | None:
         """Who went by this name on that day."""
-        claims = [*self._by_name.get(name_key(name), ())]
+        claims = self._by_name.get(name_key(name), [])
         if (key := full_key(name)) != name_key(name) and (exact := self._by_name.get(key)):
             held = [claim for claim in exact if claim.holds_on(day)] or ([] if claims else exact)
             claims = [*held, *(claim for claim in claims if not held or claim.source == Source.OWN)]
+        if not claims:
+            return None
         return _best([claim for claim in claims if not claim.in_capitals or _opens_in_capitals(name)], day)
 
     def named(self, name: str, day: str = NOW) -> Entity | None:

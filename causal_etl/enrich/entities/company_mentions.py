@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from causal_etl.enrich.entities.capitals import Run, Titles, find_runs
 from causal_etl.enrich.entities.codes import Code, code_at
@@ -34,14 +34,18 @@ from causal_models.spans import Span
 _LONGEST_NAME = 8
 _JOINERS = frozenset(["of", "de", "dei", "di", "and", "&"])
 _NOT_IN_NAMES = OPENERS | MONTHS | TITLES
-_DESCRIBED = "|".join(noun for noun in COMPANY_NOUNS if noun not in ("bank", "owner", "parent", "developer", "builder"))
+_OUTSIDE_NAMES = _NOT_IN_NAMES | _JOINERS
+_ENDINGS = LEGAL_FORMS | WRAPPERS
+_DESCRIBED = "|".join(
+    noun for noun in COMPANY_NOUNS if noun not in ("bank", "owner", "parent", "developer", "builder", "contractor")
+)
 # Only a company has these said of it.
 _SURE_BEFORE = re.compile(rf"(?:\b[Ss]hares (?:of|in)|\b(?:{_DESCRIBED})|(?<=[a-z])maker|-listed) \Z")
 _SURE_AFTER = re.compile(
     r"(?:['’]s?)? (?:[Ss]hares\b|[Ss]tock\b(?! [EeMmIi])|share price|CEO|CFO|[Cc]hief [EeFf])"
     r"|['’]s? (?:[\w-]+ )?(?:revenues?|sales|profits?|earnings|IPO|shareholders|board)\b"
     r"| (?:said|says|announced) (?:on \w+day )?(?:that )?(?:its|it (?:would|will|had|has|expects|plans))\b"
-    rf"|, (?:the|an?|which) (?:[\w'’.-]+ ){{0,4}}(?:{_DESCRIBED}|\w+maker)\b"
+    rf"|, (?:the|an?|which) (?:(?!at |with |for |of )[\w'’.-]+ ){{0,4}}(?:{_DESCRIBED}|\w+maker)\b"
 )
 # A person or a place may have these too.
 _LIKELY_BEFORE = re.compile(r"(?:stock|sales|revenue|profits?|earnings) (?:of|in|at) \Z", re.I)
@@ -98,13 +102,18 @@ class _Reader:
         if code:
             for piece in pieces:
                 name = self._name(piece)
-                if listed := self._companies.with_ticker(code.ticker, self._day, None if name == code.ticker else name):
+                listed = self._companies.with_ticker(code.ticker, self._day, None if name == code.ticker else name)
+                if listed and (not code.bare or name == code.ticker or self._opens_a_name_of(name, listed)):
                     exact = (other for other in pieces if self._companies.named(self._name(other), self._day) == listed)
                     return Mention(next(exact, Span(max(piece.start, own_start), piece.end)), listed)
         pieces = [piece for piece in pieces if piece.start <= own_start or run.in_title]
         piece = next((piece for piece in pieces if self._claim(piece)), Span(own_start, words[-1].end))
         entity = self._coded(piece, code) if code and not self._is_abbreviation(code) else self._with_form(piece)
         return Mention(piece, entity) if entity else None
+
+    def _opens_a_name_of(self, name: str, company: Entity) -> bool:
+        keys = [name_key(own) for own in self._companies.names(company.id)]
+        return any(key.startswith(name_key(name)) or name_key(name).startswith(key) for key in keys)
 
     def _is_abbreviation(self, code: Code) -> bool:
         return code.bare and not any(entity.ticker == code.ticker for entity in self._tagged)
@@ -137,9 +146,10 @@ class _Reader:
         first = 0
         for place, word in enumerate(run.words[:-1]):
             plain, rest = self._plain(word), run.words[place + 1]
-            if self._plain(rest) in LEGAL_FORMS | WRAPPERS:
+            if self._plain(rest) in _ENDINGS:
                 break
-            opens = place == first and (plain in _NOT_IN_NAMES | _JOINERS or word.of(self._text) == "U.S.")
+            opens = place == first and (plain in _OUTSIDE_NAMES or word.of(self._text) == "U.S.")
+            opens = opens or (run.capital_says_nothing(place) and plain != "bank" and self._plain(rest) == "of")
             if opens or plain in LEGAL_FORMS or (self._owns(word) and not self._claim(word.joined(run.words[-1]))):
                 first = place + 1
         return run.words[first]
@@ -170,13 +180,15 @@ class _Reader:
             return False
         if not is_famous and not (claim.holds_on(self._day) or (len(words) > 1 and claim.source != Source.FORMER)):
             return False
+        if len(words) > 1 and not (self._ordinary.issuperset(words) or name.isupper()):
+            return True
         if len(words) > 1:
-            return not self._ordinary.issuperset(words) or (not run.in_title and claim.source <= Source.LARGE)
+            return not run.in_title and (is_famous or self._is_likely(piece)) and claim.source <= Source.LARGE
         if self._has_cue(piece, _SURE_BEFORE, _SURE_AFTER):
             return is_famous or is_plain or not run.capital_says_nothing(first)
         if self._is_surname(words):
             return False
-        is_likely = self._has_cue(piece, _LIKELY_BEFORE, _LIKELY_AFTER)
+        is_likely = self._is_likely(piece)
         if is_famous:
             return is_likely or not (run.capital_says_nothing(first) or self._follows_article(piece))
         return is_plain and is_likely and claim.source <= Source.LARGE and words[0] not in ABBREVIATIONS
@@ -242,16 +254,14 @@ class _Reader:
         if things().is_name(name):
             is_place = things().is_place(name)
             return not is_place and name_key(name) in self._introduced and not self._follows_article(piece)
-        if self._goes_on(run, last):
+        if self._goes_on(run, last) or (name.isupper() and len(name) > 5 and not run.in_title):  # a dateline
             return False
         if first < last or name_key(name) not in self._ordinary:
             return True
         if not self._stands_alone(run, first, last):
             return False
         is_adjective = name_key(name) in ADJECTIVES
-        return not (is_adjective and run.capital_says_nothing(first)) or self._has_cue(
-            piece, _LIKELY_BEFORE, _LIKELY_AFTER
-        )
+        return not (is_adjective and run.capital_says_nothing(first)) or self._is_likely(piece)
 
     def _pieces(self, run: Run, first: int) -> Iterator[tuple[int, Span]]:
         """The names that could start at this word, longest first."""
@@ -288,6 +298,9 @@ class _Reader:
         end = piece.start + len(without_possessive(piece.of(self._text)))
         return bool(after.match(self._text, end) or before.search(self._text, max(piece.start - 16, 0), piece.start))
 
+    def _is_likely(self, piece: Span) -> bool:
+        return self._has_cue(piece, _LIKELY_BEFORE, _LIKELY_AFTER) or self._has_cue(piece, _SURE_BEFORE, _SURE_AFTER)
+
     def _follows_article(self, piece: Span) -> bool:
         return self._text[max(piece.start - 4, 0) : piece.start].casefold() == "the "
 
@@ -308,12 +321,7 @@ class _Reader:
                 first, last = (self._plain(word) for word in run.words[-2:])
                 is_name = first not in self._ordinary or not run.capital_says_nothing(len(run.words) - 2)
                 is_place = things().is_place(run.words[-2].of(self._text))
-                if (
-                    is_name
-                    and not is_place
-                    and first not in _NOT_IN_NAMES | _JOINERS
-                    and run.words[-2].of(self._text).istitle()
-                ):
+                if is_name and not is_place and first not in _OUTSIDE_NAMES and run.words[-2].of(self._text).istitle():
                     found.setdefault(last, set()).add(first)
         return found
 
@@ -334,4 +342,9 @@ class _Reader:
         return self._text.endswith(("'s", "’s"), *span)
 
     def _plain(self, word: Span) -> str:
-        return "".join(written_words(without_possessive(word.of(self._text))))
+        return _plain(word.of(self._text))
+
+
+@lru_cache(maxsize=50_000)
+def _plain(word: str) -> str:
+    return "".join(written_words(without_possessive(word)))

@@ -41,6 +41,7 @@ def name_words(name: str) -> list[str]:
     return telling_words(written_words(name))
 
 
+@lru_cache(maxsize=50_000)
 def name_key(name: str) -> str:
     return "".join(name_words(name))
 
@@ -49,6 +50,7 @@ def name_keys(names: Sequence[str]) -> list[str]:
     return ["".join(telling_words(words)) for words in _all_words(names)]
 
 
+@lru_cache(maxsize=50_000)
 def full_key(name: str) -> str:
     """With its legal form, which tells Merck KGaA from Merck."""
     return "".join(_SHORTER.get(word, word) for word in written_words(name) if word not in _FILLERS)

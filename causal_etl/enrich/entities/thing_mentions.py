@@ -38,7 +38,10 @@ def find_things(text: str, titles: Titles) -> Iterator[Mention]:
     end = 0
     for word in WORD.finditer(text):
         if (names := known.get(word[0].lower())) and word.start() >= end:
+            following = text[word.end() + 1 : word.end() + 2].lower()
             for name in names:
+                if name.next_letter not in ("", following):
+                    continue
                 if (span := _match(text, word, name)) and _is_meant(text, span, name, titles):
                     mention = _with_what_follows(text, Mention(span, name.entity))
                     end = mention.span.end

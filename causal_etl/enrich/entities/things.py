@@ -19,6 +19,7 @@ _MISLEADING_REGIONS = frozenset(["GE", "JE", "JO", "TD", "EZ", "UN", "QO", "XA",
 class Name(NamedTuple):
     words: tuple[str, ...]  # one with a capital must be written so
     entity: Entity
+    next_letter: str  # the first after the first word, which rules out most names at once
 
 
 class Things:
@@ -112,7 +113,7 @@ class Things:
         self.by_id[entity.id] = entity
         for name in names:
             words = tuple(WORD.findall(name))
-            self.by_first_word[words[0].lower()].append(Name(words, entity))
+            self.by_first_word[words[0].lower()].append(Name(words, entity, name[len(words[0]) + 1 :][:1].lower()))
             if not name.islower():
                 self._capitalised[name.removeprefix("the ")] = entity
 
