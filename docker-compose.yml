@@ -9,6 +9,9 @@ x-health: &health
   retries: 5
   start_period: 3m
 
+x-logging: &logging
+  driver: local # rotates, which Docker's default driver does not
+
 x-s3-keys: &s3-keys
   AWS_ACCESS_KEY_ID: causal
   AWS_SECRET_ACCESS_KEY: ${S3_SECRET_KEY:?run docker/make-env}
@@ -36,11 +39,13 @@ x-environment: &environment
   AIRFLOW__CORE__HOSTNAME_CALLABLE: airflow.utils.net.get_host_ip_address # where the UI fetches a worker's logs
   AIRFLOW__CORE__LOAD_EXAMPLES: "false"
   AIRFLOW__CORE__PLUGINS_FOLDER: /opt/causal-etl/plugins
+  AIRFLOW__DAG_PROCESSOR__MIN_FILE_PROCESS_INTERVAL: 600 # the DAG files change only with the image
   AIRFLOW__DATABASE__SQL_ALCHEMY_CONN: postgresql+psycopg2://causal:${POSTGRES_PASSWORD}@postgres:5432/airflow
 
 x-airflow: &airflow
   build: .
   init: true
+  logging: *logging
   restart: unless-stopped
   environment: *environment
   configs: [{ source: sources, target: /etc/causal-etl/sources.toml }]
@@ -61,6 +66,7 @@ services:
   postgres:
     image: postgres:17.10-bookworm
     restart: unless-stopped
+    logging: *logging
     shm_size: 1g
     environment:
       POSTGRES_USER: causal
@@ -76,6 +82,7 @@ services:
   valkey:
     image: valkey/valkey:9.1.0-alpine
     restart: unless-stopped
+    logging: *logging
     command: valkey-server /etc/valkey.conf
     environment:
       REDISCLI_AUTH: ${VALKEY_PASSWORD}
@@ -88,6 +95,7 @@ services:
   s3:
     image: chrislusf/seaweedfs:4.18
     restart: unless-stopped
+    logging: *logging
     # Only the S3 gateway asks for keys, so everything else listens inside the container alone.
     command: >-
       server -dir=/data -ip=127.0.0.1 -volume.max=0 -master.volumeSizeLimitMB=1024
@@ -102,7 +110,8 @@ services:
   setup:
     <<: *airflow
     restart: "no"
-    command: causal-etl setup --migrate-airflow --create-buckets
+    # With no more slots than the workers have, tasks wait in the scheduler, which goes by priority, and not in Celery.
+    command: causal-etl setup --migrate-airflow --create-buckets --worker-slots ${WORKER_SLOTS:-4}
     environment:
       <<: *environment
       CAUSAL_ETL_ADMIN_PASSWORD: ${ADMIN_PASSWORD:?run docker/make-env}
@@ -136,15 +145,19 @@ services:
       interval: 60s
       test: airflow jobs check --job-type DagProcessorJob --local
 
+  housekeeping:
+    <<: *airflow
+    command: python -m causal_etl.airflow.housekeeping
+
   worker:
     <<: *worker
-    command: airflow celery worker --queues default --concurrency 4
+    command: python -m causal_etl.airflow.preloaded celery worker --queues default --concurrency 4
 
   cpu-model-worker:
     <<: *worker
     profiles: [cpu]
     build: { context: ., args: { EXTRAS: "${CPU_WORKER_EXTRAS:-}" } }
-    command: airflow celery worker --queues gpu --concurrency 3
+    command: python -m causal_etl.airflow.preloaded celery worker --queues gpu --concurrency 3
 
   gpu-setup:
     <<: *airflow
@@ -156,7 +169,7 @@ services:
     <<: *worker
     profiles: [gpu]
     build: { context: ., args: { EXTRAS: --extra torch } }
-    command: airflow celery worker --queues gpu --concurrency 3
+    command: python -m causal_etl.airflow.preloaded celery worker --queues gpu --concurrency 3
     volumes: [encoders:/home/airflow/.cache]
     depends_on:
       api-server: { condition: service_healthy }

@@ -1,11 +1,11 @@
-"""The two Airflow DAGs that take in news and filings and extract what caused what."""
+"""The Airflow DAGs that take in news and filings and extract what caused what."""
 
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from airflow.sdk import CronDataIntervalTimetable, dag
+from airflow.sdk import CronDataIntervalTimetable, Param, dag
 
-from causal_etl.airflow.tasks import announce, audit, freshness, ingest, load, models, plan, start
+from causal_etl.airflow.tasks import announce, audit, batches, freshness, ingest, load, models, plan, start
 
 RUNBOOK = """
 ### When a run fails
@@ -21,8 +21,13 @@ The `audit` task's error names every cause. Whatever could be loaded has been.
 DAILY = """
 Takes in one UTC day, and extracts that day's documents that the active model has not done.
 
-**Backfill this DAG.** Finished days cost next to nothing. To extract them again with a newly promoted model, set
-*Reprocess Behavior* to *All Runs*.
+Backfill it to fill a short gap. For more than a few days, `causal_news_range` is quicker.
+"""
+RANGE = """
+Takes in every UTC day from the first to the last, and extracts their documents that the active model has not done.
+
+**Trigger this DAG to load history,** or to extract it again after a promotion. The hourly and daily runs go first.
+To stop it, mark the run as failed. To resume, clear the run or trigger the same days: nothing is done twice.
 """
 LATEST = """
 Takes in whatever is new, and extracts the documents that no model has done, whatever their date.
@@ -45,12 +50,12 @@ TASKS = {
 
 
 def flow(*, daily: bool) -> None:
-    sources = start(daily=daily)
+    sources = start("daily" if daily else "hourly")
     # A backfill may hold only a few workers with downloads, or the hourly run would find none free.
     taken = ingest.override(max_active_tis_per_dag=2 if daily else None).expand(source=sources)
-    batches = plan()
-    taken >> batches
-    models.expand(batch=batches) >> load() >> [announce(), audit(sources)]
+    planned = plan()
+    taken >> planned
+    models.expand(batch=planned) >> load() >> [announce(), audit(sources)]
     if not daily:
         taken >> freshness()
 
@@ -58,7 +63,7 @@ def flow(*, daily: bool) -> None:
 @dag(
     # A backfill's days are picked in the browser's time zone. 10:30 UTC is on the same date from UTC-10 to UTC+13.
     schedule=CronDataIntervalTimetable("30 10 * * *", timezone="UTC"),
-    default_args=TASKS | {"priority_weight": 1},
+    default_args=TASKS | {"priority_weight": 10},
     doc_md=DAILY + RUNBOOK,
     **COMMON,
 )
@@ -77,5 +82,24 @@ def causal_news_latest() -> None:
     flow(daily=False)
 
 
+@dag(
+    schedule=None,
+    params={
+        "first_day": Param(type="string", format="date", title="First day"),
+        "last_day": Param(type="string", format="date", title="Last day", description="This day is included."),
+    },
+    max_active_runs=1,
+    default_args=TASKS | {"priority_weight": 3},
+    doc_md=RANGE + RUNBOOK,
+    **COMMON,
+)
+def causal_news_range() -> None:
+    sources = start("range")
+    planned = plan()
+    ingest.override(max_active_tis_per_dag=2).expand(source=sources) >> planned
+    batches.expand(batch=planned) >> [announce(), audit(sources)]
+
+
 causal_news_daily()
+causal_news_range()
 causal_news_latest()

@@ -11,7 +11,7 @@ from airflow.models.pool import Pool
 
 from causal_etl import settings
 from causal_etl.airflow.alerts import NOTIFIER, notifiers
-from causal_etl.airflow.names import GPU_QUEUE
+from causal_etl.airflow.names import GPU_QUEUE, INGEST_DAGS
 from causal_etl.airflow.setup import POOLS, files_to_install, stores
 from causal_etl.airflow.worker import warehouse
 from causal_etl.errors import UserError
@@ -20,8 +20,6 @@ from causal_etl.pipeline.inference import PLAIN_SENTENCE, load_model
 from causal_etl.raw_store import open_raw_store
 from causal_etl.sources import load_sources
 from causal_etl.sources.check import check_source
-
-INGEST_DAGS = ("causal_news_daily", "causal_news_latest")
 
 
 def dags() -> str:
@@ -34,7 +32,7 @@ def dags() -> str:
             raise UserError(f"Airflow has not loaded {dag_id}. Run `causal-etl setup --install-files`, then wait.")
         if dag.is_paused:
             raise UserError(f"{dag_id} is paused, so its runs wait for ever. Run `airflow dags unpause {dag_id}`.")
-    return f"{' and '.join(INGEST_DAGS)} are loaded and not paused."
+    return f"{', '.join(INGEST_DAGS)} are loaded and not paused."
 
 
 def pools() -> str:

@@ -27,6 +27,12 @@ def create_pools() -> Iterator[str]:
         yield f"Pool {name}, of size {pool.slots}"
 
 
+def size_default_pool(slots: int) -> Iterator[str]:
+    """Airflow reads its setting for this only when it first creates its database."""
+    Pool.create_or_update_pool(Pool.DEFAULT_POOL_NAME, slots, "Default pool", include_deferred=False)
+    yield f"Pool {Pool.DEFAULT_POOL_NAME}, of size {slots}"
+
+
 def install_files() -> Iterator[str]:
     """Copy the DAG files and the plugin into Airflow's own folders."""
     for original, copy in files_to_install():

@@ -2,7 +2,9 @@
 
 import logging
 import os
-from datetime import UTC, timedelta
+from collections.abc import Mapping
+from datetime import UTC, date, datetime, timedelta
+from typing import TYPE_CHECKING, Any
 
 from airflow.sdk import Asset, get_current_context, task, task_group
 from airflow.sdk.exceptions import AirflowFailException, AirflowSkipException
@@ -10,39 +12,58 @@ from airflow.sdk.exceptions import AirflowFailException, AirflowSkipException
 from causal_etl.airflow.alerts import notifiers
 from causal_etl.airflow.names import GPU_POOL, GPU_QUEUE, RELATIONS_ASSET
 
+if TYPE_CHECKING:
+    from causal_etl.warehouse.runs import Mode
+
 RELATIONS = Asset(RELATIONS_ASSET)
+EARLIEST_DAY = date(1900, 1, 1)
 
 log = logging.getLogger(__name__)
 
 
 @task
-def start(*, daily: bool) -> list[str]:
-    """Migrate the warehouse, open the run, and list its sources."""
+def start(mode: "Mode") -> list[str]:
+    """Upgrade the warehouse, open the run, and list its sources."""
     from causal_etl.airflow import worker
     from causal_etl.pipeline import inputs, upgrade
-    from causal_etl.warehouse import runs
+    from causal_etl.warehouse import ranges, runs
 
-    dag_run = get_current_context()["dag_run"]
+    context = get_current_context()
+    dag_run = context["dag_run"]
     # Not the data interval, which for a manual run is the day before the one picked.
     moment = dag_run.logical_date or dag_run.run_after - timedelta(days=1)
-    day = moment.astimezone(UTC).date() if daily else None
-    mode: runs.Mode = "daily" if daily else "manual" if inputs.RUN_INPUT in os.environ else "hourly"
+    day = moment.astimezone(UTC).date() if mode == "daily" else None
+    days = _days_asked_for(context["params"]) if mode == "range" else None
+    if mode == "hourly" and inputs.RUN_INPUT in os.environ:
+        mode = "manual"
     sources = list(inputs.sources(mode))
     with worker.warehouse() as engine:
         upgrade.upgrade(engine, seconds=upgrade.SECONDS_IN_A_RUN)
         with engine.begin() as connection:
-            runs.start(connection, dag_run.dag_id, dag_run.run_id, mode, sources, day)
+            run = runs.start(connection, dag_run.dag_id, dag_run.run_id, mode, sources, day)
+            if days:
+                ranges.open_range(connection, run, *days)
     return sources
+
+
+def _days_asked_for(params: Mapping[str, Any]) -> tuple[date, date]:
+    first, last = date.fromisoformat(params["first_day"]), date.fromisoformat(params["last_day"])
+    if first > last:
+        raise AirflowFailException(f"The first day, {first}, is after the last, {last}. Trigger a new run.")
+    if first < EARLIEST_DAY or last > datetime.now(UTC).date():
+        raise AirflowFailException(f"The days must lie between {EARLIEST_DAY} and today. Trigger a new run.")
+    return first, last
 
 
 @task(map_index_template="{{ task.op_kwargs['source'] }}")
 def ingest(source: str) -> None:
     """Fetch, keep, read, validate and load whatever one source has that is not yet taken."""
     from causal_etl.airflow import worker
-    from causal_etl.pipeline import ingest, inputs
+    from causal_etl.pipeline import ingest, ingest_range, inputs
 
     with worker.current_run() as (engine, run):
-        ingest.ingest(engine, run, inputs.sources(run.mode)[source])
+        take = ingest_range.take_range if run.mode == "range" else ingest.take_day
+        ingest.ingest(engine, run, inputs.sources(run.mode)[source], take)
 
 
 @task(trigger_rule="all_done", on_failure_callback=notifiers())
@@ -64,7 +85,7 @@ def plan() -> list[int]:
     from causal_etl.pipeline import plan
 
     with worker.model_stage() as (engine, run):
-        return plan.plan_run(engine, run)
+        return plan.plan(engine, run)
 
 
 @task(queue=GPU_QUEUE, pool=GPU_POOL)
@@ -95,13 +116,21 @@ def models(batch: int) -> None:
 
 
 @task(trigger_rule="all_done")
-def load() -> None:
-    """Validate the staged relations, and publish them."""
+def load(batch: int | None = None) -> None:
+    """Validate the staged relations, of one batch or of all, and publish them."""
     from causal_etl.airflow import worker
     from causal_etl.pipeline import load
 
     with worker.model_stage() as (engine, run):
-        load.load(engine, run)
+        load.load(engine, run, None if batch is None else [batch])
+
+
+@task_group(prefix_group_id=False)
+def batches(batch: int) -> None:
+    """For a long run: each batch is published as soon as it is done, and is finished before another is begun."""
+    classified = classify.override(priority_weight=1)(batch)
+    extracted = extract.override(priority_weight=2)(classified)  # type: ignore[arg-type]
+    extracted >> load.override(priority_weight=3, trigger_rule="all_success")(batch)
 
 
 @task(trigger_rule="all_done", outlets=[RELATIONS])

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
 
 from airflow.sdk import get_current_context
-from airflow.sdk.exceptions import AirflowFailException
+from airflow.sdk.exceptions import AirflowFailException, AirflowRescheduleException
 from sqlalchemy import URL, Engine
 from sqlalchemy.exc import DBAPIError
 
@@ -12,6 +13,7 @@ from causal_etl import settings
 from causal_etl.airflow.names import WAREHOUSE_CONNECTION
 from causal_etl.connections import find_connection
 from causal_etl.errors import NonRetryableError, summary_of
+from causal_etl.pipeline.turns import TurnOver
 from causal_etl.warehouse import runs
 from causal_etl.warehouse.database import connect
 
@@ -27,6 +29,8 @@ def warehouse() -> Iterator[Engine]:
         yield engine
     except NonRetryableError as error:
         raise AirflowFailException(str(error)) from error  # skips the retries
+    except TurnOver:
+        raise AirflowRescheduleException(datetime.now(UTC)) from None  # not counted as a try
     finally:
         engine.dispose()
 
@@ -48,6 +52,8 @@ def model_stage() -> Iterator[tuple[Engine, runs.Run]]:
     with current_run() as (engine, run):
         try:
             yield engine, run
+        except TurnOver:
+            raise
         except Exception as error:
             with suppress(DBAPIError), engine.begin() as connection:
                 runs.note_failure(connection, run, summary_of(error))

@@ -56,7 +56,7 @@ def promote(engine: "Engine", model: str) -> None:
         chosen = catalogue.find(connection, model)
         catalogue.promote(connection, chosen, reason="promoted by hand")
         needs_torch = catalogue.manifest(connection, chosen).runtime == "torch"
-    click.echo(f"{chosen.version} is active. Backfill causal_news_daily to extract earlier days again.")
+    click.echo(f"{chosen.version} is active. Trigger causal_news_range to extract earlier days again.")
     if needs_torch and not has_torch():
         click.echo("It needs the torch extra wherever it runs, and this machine does not have that.", err=True)
 

@@ -12,6 +12,7 @@ import causal_models
 from causal_etl.chunks import chunks
 from causal_etl.errors import NonRetryableError, summary_of
 from causal_etl.models.registry.store import fetch
+from causal_etl.pipeline.turns import Turn, TurnOver
 from causal_etl.warehouse import claims, quarantine, queue
 from causal_etl.warehouse.database import lock_writes, open_session
 from causal_etl.warehouse.models import RegisteredModel
@@ -57,7 +58,10 @@ def run_stage(engine: Engine, run: Run, batch: int, stage: Stage) -> None:
             raise NonRetryableError(f"Batch {batch} is missing from staging. Clear the plan task.")
         worker = _Worker(session, run, pinned, stage)
         to_do = [document for document in queue.waiting(session, run, batch) if not stage.is_done(document)]
-        for chunk in chunks(to_do, lambda document: document.characters, CHUNK_CHARACTERS):
+        turn = Turn()
+        for done, chunk in enumerate(chunks(to_do, lambda document: document.characters, CHUNK_CHARACTERS)):
+            if done and run.mode == "range" and turn.is_over():  # only a range has batches that take hours
+                raise TurnOver
             worker.process(queue.fetch(session, pinned.version, chunk))
 
 

@@ -17,14 +17,14 @@ COMMIT_CHARACTERS = 2_000_000
 DOCUMENT_OVERHEAD = 400  # what a document costs beyond its text, in characters
 
 
-def load(engine: Engine, run: Run) -> None:
+def load(engine: Engine, run: Run, batches: list[int] | None = None) -> None:
     """Load whatever is ready, even if other batches failed. The rest stays pending, and the audit reports it."""
     with open_session(engine) as session:
         if (model := queue.pinned(session, run)) is None:
             return
         ready = (
             document
-            for batch in queue.batches(session, run)
+            for batch in batches or queue.batches(session, run)
             for document in queue.waiting(session, run, batch)
             if document.extracted
         )

@@ -38,7 +38,7 @@ def _replay(engine: Engine, run: Run, selection: Selection, options: ReadOptions
     with engine.begin() as connection:
         released = quarantine.release_documents(connection, selection)
         refresh.delete_extractions(connection, [row.extraction_id for row in released if row.extraction_id])
-        batches = plan(connection, run, released=[row.document_id for row in released])
+    batches = plan(engine, run, released=[row.document_id for row in released])
     for batch in batches:
         run_stage(engine, run, batch, CLASSIFY)
         run_stage(engine, run, batch, EXTRACT)

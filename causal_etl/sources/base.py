@@ -43,6 +43,11 @@ class Source(BaseModel):
     read: ReadOptions = ReadOptions()
     freshness_hours: Annotated[float, Field(gt=0, le=24 * 366)] | None = None
 
+    @property
+    def lists_by_day(self) -> bool:
+        """False if it lists the same items whichever day is asked for."""
+        return True
+
     @abstractmethod
     def items(self, day: date | None, context: Context) -> Iterator[Item]:
         """The day's items, or with no day the latest ones. Fetch each before asking for the next."""

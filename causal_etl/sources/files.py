@@ -59,6 +59,10 @@ class FileSource(Source):
             raise ValueError("lookback_days needs a partition")
         return self
 
+    @property
+    def lists_by_day(self) -> bool:
+        return bool(self.partition)
+
     @abstractmethod
     def files(self, prefix: str) -> Iterator[ListedFile]:
         """The files whose relative paths start with the prefix."""

@@ -19,27 +19,32 @@ _PINNED = text("""
     SELECT version, checksum, location FROM causal.runs JOIN causal.models ON version = model_version
     WHERE run_id = :run_id
 """)
-_PENDING_ON_DAY = text("""
+_PENDING_ON_DAYS = text("""
     CREATE TEMP TABLE pending ON COMMIT DROP AS
-    SELECT document_id, characters, day FROM causal.documents d
-    WHERE day = :day AND NOT EXISTS (
+    SELECT document_id, characters, day, run_id FROM causal.documents d
+    WHERE day BETWEEN :first_day AND :last_day AND NOT EXISTS (
         SELECT FROM causal.extractions e WHERE e.document_id = d.document_id AND e.model_version = :version
     )
 """)
 _NEVER_EXTRACTED = text("""
     CREATE TEMP TABLE pending ON COMMIT DROP AS
-    SELECT document_id, characters, day FROM causal.documents d
+    SELECT document_id, characters, day, run_id FROM causal.documents d
     WHERE NOT EXISTS (SELECT FROM causal.extractions e WHERE e.document_id = d.document_id)
 """)
 _REPLAYED = text("""
     CREATE TEMP TABLE pending ON COMMIT DROP AS
     SELECT document_id, characters, day FROM causal.documents WHERE run_id = :run_id OR document_id = ANY (:released)
 """)
-_LEAVE_DAILY_RUNS_THEIR_DAYS = text("""
+# The time limits are for a run that died without a word, whose documents must not wait for ever.
+_LEAVE_BACKFILLS_THEIR_WORK = text("""
     DELETE FROM pending WHERE day IN (
         SELECT day FROM causal.runs WHERE state = 'running' AND started_at > now() - interval '6 hours'
+    ) OR day < current_date - 2 AND run_id IN (
+        SELECT run_id FROM causal.runs
+        WHERE mode = 'range' AND state = 'running' AND started_at > now() - interval '7 days'
     )
 """)
+_BEGIN_RANGE = text("UPDATE causal.ranges SET planned_at = now() WHERE run_id = :run_id RETURNING first_day, last_day")
 _MAKE_BATCHES = text("""
     WITH measured AS (
         SELECT document_id, sum(characters) OVER (ORDER BY day DESC, document_id) - characters AS start,
@@ -94,7 +99,10 @@ _STAGE_RELATIONS = text("""
 _SWEEP = text("""
     WITH old_batches AS (
         DELETE FROM causal.batches b USING causal.runs r
-        WHERE r.run_id = b.run_id AND (r.state = 'success' OR r.started_at < now() - interval '30 days')
+        WHERE r.run_id = b.run_id AND (
+            r.state = 'success' OR coalesce(r.finished_at, r.started_at) < now() - interval '30 days'
+                AND (r.mode, r.state) <> ('range', 'running')
+        )
     )
     DELETE FROM causal.staging s WHERE EXISTS (
         SELECT FROM causal.extractions e WHERE (e.document_id, e.model_version) = (s.document_id, s.model_version)
@@ -120,10 +128,12 @@ class Staged(NamedTuple):
 
 def make_batches(connection: Connection, run: Run, version: str, released: Sequence[int]) -> list[int]:
     """Pin the run to a model, and split its pending documents into even batches, newest first."""
-    values = {"run_id": run.run_id, "day": run.day, "version": version, "released": list(released)}
-    connection.execute({"daily": _PENDING_ON_DAY, "replay": _REPLAYED}.get(run.mode, _NEVER_EXTRACTED), values)
+    values = {"run_id": run.run_id, "version": version, "released": list(released)}
+    first, last = connection.execute(_BEGIN_RANGE, values).one() if run.mode == "range" else (run.day, run.day)
+    pending = _PENDING_ON_DAYS if first else _REPLAYED if run.mode == "replay" else _NEVER_EXTRACTED
+    connection.execute(pending, values | {"first_day": first, "last_day": last})
     if hourly := run.mode == "hourly":
-        connection.execute(_LEAVE_DAILY_RUNS_THEIR_DAYS)
+        connection.execute(_LEAVE_BACKFILLS_THEIR_WORK)
     connection.execute(text("DELETE FROM causal.batches WHERE run_id = :run_id"), values)
     sizes = {
         "batch_characters": BATCH_CHARACTERS,

@@ -13,6 +13,7 @@ import pytest
 from causal_etl import settings
 from causal_etl.airflow.local.dag_run import run_dag
 from causal_etl.airflow.local.warehouse import url_of
+from causal_etl.airflow.names import DAG_IDS, INGEST_DAGS
 from causal_etl.errors import UserError
 from causal_etl.pipeline.audit import audit
 from tests.pipeline.harness import Pipeline, article, write
@@ -53,7 +54,7 @@ def dags():
 
 
 def test_every_dag_has_an_owner_retries_time_outs_and_a_runbook(dags):
-    assert {"causal_news_daily", "causal_news_latest"} <= set(dags)
+    assert set(dags) <= set(DAG_IDS) and set(INGEST_DAGS) <= set(dags)
     for dag in dags.values():
         assert dag.doc_md and not dag.catchup
         for task in dag.tasks:
@@ -67,17 +68,34 @@ def test_parsing_the_tasks_imports_nothing_heavy():
 
 
 def test_only_the_models_run_on_the_gpu_queue_and_pool(dags):
-    for dag_id in ("causal_news_daily", "causal_news_latest"):
+    for dag_id in INGEST_DAGS:
         on_gpu = [task for task in dags[dag_id].tasks if "gpu" in (task.queue, task.pool)]
         assert sorted(task.task_id for task in on_gpu) == ["classify", "extract"]
         assert all(task.queue == task.pool and task.get_closest_mapped_task_group() for task in on_gpu)
 
 
-def test_the_hourly_run_outranks_a_backfill(dags):
-    daily, latest = (
-        [task.priority_weight for task in dags[f"causal_news_{name}"].tasks] for name in ("daily", "latest")
+def test_the_hourly_run_outranks_the_daily_one_and_that_outranks_a_range(dags):
+    latest, daily, days = (
+        [task.priority_weight for task in dags[f"causal_news_{name}"].tasks] for name in ("latest", "daily", "range")
     )
-    assert min(latest) > max(daily)
+    assert min(latest) > max(daily) and min(daily) > max(days)
+
+
+@pytest.mark.parametrize(
+    ("first", "last", "complaint"), [("2024-02-01", "2024-01-31", "is after"), ("2024-01-01", "2924-01-01", "today")]
+)
+def test_an_impossible_range_is_refused_at_once(monkeypatch, first, last, complaint):
+    from airflow.sdk.exceptions import AirflowFailException
+
+    from causal_etl.airflow import tasks
+
+    context = {
+        "dag_run": SimpleNamespace(logical_date=datetime.now(UTC)),
+        "params": {"first_day": first, "last_day": last},
+    }
+    monkeypatch.setattr(tasks, "get_current_context", lambda: context)
+    with pytest.raises(AirflowFailException, match=complaint):
+        tasks.start.function("range")
 
 
 @pytest.mark.parametrize("offset_hours", [-10, -8, 0, 5.5, 9, 13])

@@ -19,7 +19,16 @@ def test_images_are_pinned(services, root):
 
 
 def test_every_lasting_service_has_a_health_check(services):
-    assert {name for name, service in services.items() if "healthcheck" not in service} == {"setup", "gpu-setup"}
+    assert {name for name, service in services.items() if "healthcheck" not in service} == {
+        "setup",
+        "gpu-setup",
+        "housekeeping",
+    }
+
+
+def test_the_scheduler_queues_no_more_tasks_than_the_worker_has_slots(services):
+    slots = services["worker"]["command"][-1]
+    assert services["setup"]["command"][-2:] == ["--worker-slots", slots]
 
 
 def test_ports_are_on_loopback(services):

@@ -126,8 +126,7 @@ class Pipeline:
         return run
 
     def plan(self, run):
-        with self.engine.begin() as connection:
-            return plan(connection, run)
+        return plan(self.engine, run)
 
     def infer(self, run, batches):
         for batch in batches:

@@ -120,6 +120,13 @@ def test_commands_leave_the_users_own_database_as_it_is(released):
     assert rows(released, "TABLE causal.alembic_version") == ["('0005',)"]
 
 
+def test_setup_migrates_it_even_where_there_is_no_airflow(released, tmp_path, monkeypatch):
+    monkeypatch.delenv("AIRFLOW_HOME")
+    monkeypatch.setenv("HOME", str(tmp_path))
+    assert CliRunner().invoke(cli, ["setup"]).exit_code == 0
+    assert CliRunner().invoke(cli, ["quarantine", "list"]).exit_code == 0
+
+
 def test_new_shipped_weights_take_over_and_the_old_rows_stay(released):
     before = rows(released, SAID)
     upgrade(released)

@@ -3,6 +3,7 @@
 import logging
 import os
 import subprocess
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -64,14 +65,16 @@ def running_airflow(warehouse: Engine, port: int) -> Iterator[Services]:
         _set_up(environment)
         log.info("Starting Airflow")
 
-        def start(name: str, *options: str) -> None:
-            command = [*PYTHON_MODULE, "airflow", name, *options]
+        def start(name: str, *module_and_arguments: str) -> None:
+            command = [*PYTHON_MODULE, *module_and_arguments]
             services.processes[name] = stack.enter_context(child(command, environment, _log(name)))
 
-        start("api-server")
-        start("dag-processor")
+        start("housekeeping", "causal_etl.airflow.housekeeping")
+        start("api-server", "airflow", "api-server")
+        start("dag-processor", "airflow", "dag-processor")
         _wait_until_healthy(services, "dag_processor")
-        start("scheduler", "--skip-serve-logs")  # last in and first out, since its tasks need the API server
+        # Last in and first out, since its tasks need the API server.
+        start("scheduler", "causal_etl.airflow.preloaded", "scheduler", "--skip-serve-logs")
         _wait_until_healthy(services, "scheduler")
         try:
             yield services
@@ -99,6 +102,7 @@ def _environment(warehouse: Engine, metadata_url: str, port: int) -> dict[str, s
         core__auth_manager=FAB_AUTH_MANAGER,
         core__executor="LocalExecutor",
         core__parallelism=4,
+        core__mp_start_method="fork" if sys.platform == "linux" else "",  # so that tasks inherit what is preloaded
         core__dags_are_paused_at_creation=False,
         core__fernet_key=stored_secret(airflow_home / "fernet-key", size=32),
         api__host=LOOPBACK,

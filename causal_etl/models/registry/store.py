@@ -21,6 +21,10 @@ def location_of(name: str) -> str:
     return f"{settings.registry().rstrip('/')}/{name}"
 
 
+def downloads() -> Path:
+    return settings.home() / "fetched-models"
+
+
 def keep(folder: ModelFolder) -> str:
     """Copy a model into the registry, unless it is there intact, and return its location."""
     location = location_of(folder.version)
@@ -42,7 +46,7 @@ def fetch(location: str) -> str:
     """What to give `causal_models.load`. A model in S3 is downloaded once to each machine, or again if damaged."""
     if "://" not in location:
         return location
-    copy = settings.home() / "fetched-models" / location.rpartition("/")[2]
+    copy = downloads() / location.rpartition("/")[2]
     with FileLock(copy.parent / ".lock"):  # a worker's tasks all want a new model at the same moment
         with suppress(ModelError), _checked(str(copy)):
             return str(copy)

@@ -19,7 +19,7 @@ REPORT_COLUMNS = (
 
 _MEANINGS = {
     None: "It is still running, or it failed.",
-    "promoted": "The candidate was promoted. Backfill causal_news_daily to extract earlier days again.",
+    "promoted": "The candidate was promoted. Trigger causal_news_range to extract earlier days again.",
     "rejected": "The candidate was rejected: it is worse than its parent on the promotion set.",
     "superseded": "The candidate was not promoted: the active model changed during the run.",
     "registered": "The candidate was not promoted: the ensemble is active, and only a GPU retrains that.",

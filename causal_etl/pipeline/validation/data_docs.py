@@ -32,9 +32,10 @@ _FORGET = text("""
     WITH run AS (UPDATE causal.runs SET data_docs = NULL WHERE run_id = :run_id)
     DELETE FROM causal.validations WHERE run_id = :run_id RETURNING suite, page
 """)
-_INDEX = """<!DOCTYPE html>
-<meta charset="utf-8"><title>Data Docs of run {run_id}</title>
-<body style="font-family: system-ui; margin: 2rem"><h1>Data Docs of run {run_id}</h1><ol>{entries}</ol>{note}
+_PAGE = """<!DOCTYPE html>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<title>{title}</title><style>{style}</style><h1>{title}</h1>{body}
 """
 _ENTRY = '<li><a href="{page}">{suite}</a>: {checked:,} checked, {failed:,} quarantined</li>'
 
@@ -50,7 +51,7 @@ def report(engine: Engine, run: Run, outcome: Outcome) -> None:
         (page, ValidationResultsPageRenderer().render(outcome.result)),
         (_suite_page(name), ExpectationSuitePageRenderer().render(outcome.suite)),
     ):
-        _write(run, path, _view().render(content, show_how_to_buttons=False))
+        _write(run, path, f"The {name} of run {run.run_id}", _sections(content))
     counts = {"checked": outcome.checked, "failed": len(outcome.failures)}
     with engine.begin() as connection:
         connection.execute(_RECORD, {"run_id": run.run_id, "suite": name, "page": page, **counts})
@@ -61,8 +62,8 @@ def write_index(engine: Engine, run: Run) -> str:
     with engine.connect() as connection:
         pages = connection.execute(_PAGES, {"run_id": run.run_id}).mappings().all()
     entries = "".join(_ENTRY.format_map({**page, "page": escape(page["page"])}) for page in pages)
-    note = "" if pages else "This run had nothing new to check."
-    return _write(run, "index.html", _INDEX.format(run_id=run.run_id, entries=entries, note=note))
+    body = f"<ol>{entries}</ol>" if pages else "This run had nothing new to check."
+    return _write(run, "index.html", f"Data Docs of run {run.run_id}", body)
 
 
 def prune(engine: Engine) -> None:
@@ -77,6 +78,15 @@ def prune(engine: Engine) -> None:
                 store.delete(f"{run_id}/{path}")
 
 
+def _sections(content: Any) -> str:
+    """Great Expectations' report without the page around it, which loads scripts, styles and logos from other sites."""
+    from lxml import etree, html
+
+    page = html.fromstring(_view().render(content, show_how_to_buttons=False))
+    etree.strip_elements(page, "script", "img", with_tail=False)
+    return "".join(html.tostring(section, encoding="unicode") for section in page.find_class("ge-section"))
+
+
 @cache
 def _view() -> Any:
     """Kept, because a new one compiles all its templates again."""
@@ -89,9 +99,11 @@ def _suite_page(suite: str) -> str:
     return f"expectations/{suite}.html"
 
 
-def _write(run: Run, path: str, html: str) -> str:
+def _write(run: Run, path: str, title: str, body: str) -> str:
     store, key = open_store(settings.data_docs()), f"{run.run_id}/{path}"
     with NamedTemporaryFile(buffering=0) as page:
-        page.write(html.encode())
+        page.write(
+            _PAGE.format(title=title, style=Path(__file__).with_suffix(".css").read_text("utf-8"), body=body).encode()
+        )
         store.upload(Path(page.name), key)
     return store.url(key)

@@ -1,5 +1,6 @@
 """Running a Great Expectations suite over a batch of rows, and telling which rows failed and why."""
 
+import logging
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -40,6 +41,15 @@ def present(column: str, reason: str, detail: str) -> Check:
     return Check(reason, detail, column, "ExpectColumnValuesToNotBeNull", {})
 
 
+def import_great_expectations() -> Any:
+    """It takes seconds, which a run with nothing to check should not spend."""
+    os.environ["GX_ANALYTICS_ENABLED"] = "false"
+    logging.getLogger("great_expectations").setLevel(logging.WARNING)  # or its import fills a task's log
+    import great_expectations
+
+    return great_expectations
+
+
 @dataclass(frozen=True, slots=True)
 class Suite:
     name: str
@@ -47,9 +57,7 @@ class Suite:
 
     def check(self, rows: Sequence[Mapping[str, Any]]) -> Outcome:
         """Rows hold measurements and never an article's text, which must not reach the Data Docs."""
-        # Importing takes seconds, which a run with nothing to check should not spend.
-        os.environ["GX_ANALYTICS_ENABLED"] = "false"
-        import great_expectations as gx
+        gx = import_great_expectations()
         import pandas as pd
         from great_expectations.data_context.types import base
 

@@ -1,4 +1,4 @@
-"""What an upgrade keeps track of, and each run's mode."""
+"""What an upgrade keeps track of, each run's mode, and runs over a range of days."""
 
 from pathlib import Path
 

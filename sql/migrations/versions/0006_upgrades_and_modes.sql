@@ -15,3 +15,32 @@ UPDATE causal.runs SET mode = CASE
 END;
 ALTER TABLE causal.runs ALTER mode SET NOT NULL;
 COMMENT ON COLUMN causal.runs.mode IS 'daily, hourly, range (many days), manual (causal-etl run) or replay.';
+
+CREATE TABLE causal.ranges (
+    run_id bigint PRIMARY KEY REFERENCES causal.runs ON DELETE CASCADE,
+    first_day date NOT NULL,
+    last_day date NOT NULL CHECK (last_day >= first_day),
+    planned_at timestamptz
+);
+COMMENT ON TABLE causal.ranges IS 'The days that each run of causal_news_range covers.';
+COMMENT ON COLUMN causal.ranges.run_id IS 'The run.';
+COMMENT ON COLUMN causal.ranges.first_day IS 'Its first UTC day.';
+COMMENT ON COLUMN causal.ranges.last_day IS 'Its last UTC day, which is included.';
+COMMENT ON COLUMN causal.ranges.planned_at IS 'When it began to extract. Null while it is still taking in.';
+
+CREATE TABLE causal.range_days (
+    run_id bigint REFERENCES causal.ranges ON DELETE CASCADE,
+    source text,
+    day date,
+    state text NOT NULL CHECK (state IN ('success', 'failed')),
+    message text,
+    reported boolean NOT NULL DEFAULT false,
+    PRIMARY KEY (run_id, source, day)
+);
+COMMENT ON TABLE causal.range_days IS 'How each source fared on each day of a range. A day with no row is still to come.';
+COMMENT ON COLUMN causal.range_days.run_id IS 'The run.';
+COMMENT ON COLUMN causal.range_days.source IS 'The source''s name.';
+COMMENT ON COLUMN causal.range_days.day IS 'The UTC day.';
+COMMENT ON COLUMN causal.range_days.state IS 'success or failed.';
+COMMENT ON COLUMN causal.range_days.message IS 'Why the day failed, or a note on it.';
+COMMENT ON COLUMN causal.range_days.reported IS 'True once the task has ended with this outcome, so that its next try takes a failed day again.';

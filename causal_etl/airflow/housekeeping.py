@@ -1,0 +1,31 @@
+"""Cleans what a task may not: Airflow's database, and the services' logs. `up` and Compose run it as a service."""
+
+import subprocess
+import sys
+import time
+from datetime import UTC, datetime, timedelta
+
+from causal_etl import settings
+from causal_etl.airflow import logs
+from causal_etl.airflow.names import KEPT_DAYS
+
+FIRST_WAIT = timedelta(hours=1)  # starting is busy enough
+TABLES = "dag_run,asset_event,log,job,session,celery_taskmeta"  # a run takes its tasks and XComs with it
+
+
+def clean(before: datetime) -> None:
+    """A failure is left in this service's log, and tomorrow's try does the work."""
+    command = [sys.executable, "-P", "-m", "airflow", "db", "clean", "--yes", "--skip-archive", "--tables", TABLES]
+    # Airflow would delete a run that is still going, and a range may go on for months.
+    subprocess.run([*command, "--exclude-dag-ids=causal_news_range", f"--clean-before-timestamp={before.isoformat()}"])
+    for folder in (settings.home() / "logs", settings.home() / "airflow" / "logs"):
+        logs.delete_old(folder, days=KEPT_DAYS)
+    for log in (settings.home() / "logs").glob("*.log"):
+        logs.rotate(log)
+
+
+if __name__ == "__main__":
+    time.sleep(FIRST_WAIT.total_seconds())
+    while True:
+        clean(datetime.now(UTC) - timedelta(days=KEPT_DAYS))
+        time.sleep(timedelta(days=1).total_seconds())

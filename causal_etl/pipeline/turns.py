@@ -1,0 +1,17 @@
+"""Long work is done in turns. Between two, a task gives up its slot, and so the hourly run goes first."""
+
+import time
+
+TURN_SECONDS = 300
+
+
+class TurnOver(Exception):
+    """What is done is saved, and the task is to be queued again. This is no failure."""
+
+
+class Turn:
+    def __init__(self) -> None:
+        self._end = time.monotonic() + TURN_SECONDS
+
+    def is_over(self) -> bool:
+        return time.monotonic() >= self._end
