@@ -37,7 +37,7 @@ _HEADLINES = (
 
 def measure() -> Iterator[Figure]:
     if CORPUS.is_dir():
-        with _fresh_home():
+        with fresh_home():
             bare, peak = cost_of("extract", CORPUS, "--format", "jsonl")
             whole, again = (cost_of("run", CORPUS).seconds for _ in range(2))
         yield Figure("`extract` over the news corpus, peak memory", peak, "MB")
@@ -46,7 +46,7 @@ def measure() -> Iterator[Figure]:
         yield Figure("the same `run` again", again, "s")
     for headlines in (10_000, 100_000):
         # A process of its own for each size, because peak memory is only ever counted upwards.
-        with _fresh_home() as home, ProcessPoolExecutor(1) as process:
+        with fresh_home() as home, ProcessPoolExecutor(1) as process:
             yield from process.submit(_day_of_headlines, home, headlines).result()
 
 
@@ -81,7 +81,7 @@ def _write_headlines(path: Path, count: int) -> None:
 
 
 @contextmanager
-def _fresh_home() -> Iterator[Path]:
+def fresh_home() -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as folder, Postgres(Path(folder, "postgres")).running() as server:
         places = {
             "HOME": folder,

@@ -20,6 +20,7 @@ from causal_etl.pipeline.inference import PLAIN_SENTENCE, load_model
 from causal_etl.raw_store import open_raw_store
 from causal_etl.sources import load_sources
 from causal_etl.sources.check import check_source
+from causal_models.devices import gpu_fault, usable_gpu
 
 
 def dags() -> str:
@@ -67,8 +68,10 @@ def schema() -> str:
 def model() -> str:
     with warehouse() as engine, engine.connect() as connection:
         active = catalogue.upcoming(connection)
+    if fault := gpu_fault():
+        raise UserError(fault)
     load_model(active).extract([PLAIN_SENTENCE])
-    return f"{active.version} runs on this machine."
+    return f"{active.version} runs on this machine, which has {usable_gpu() or 'no GPU'}."
 
 
 def shared_stores() -> str:

@@ -31,9 +31,13 @@ parts AS (
     GROUP BY day, source, model_version
     UNION ALL
     (
-        SELECT DISTINCT ON (day, source) day, source, 0, 0, 0, NULL, NULL, intakes.state, 0
-        FROM causal.runs JOIN causal.intakes USING (run_id)
-        WHERE day IS NOT NULL
+        SELECT DISTINCT ON (day, source) day, source, 0, 0, 0, NULL, NULL, state, 0
+        FROM (
+            SELECT day, source, i.state, started_at FROM causal.runs JOIN causal.intakes i USING (run_id)
+            WHERE day IS NOT NULL
+            UNION ALL
+            SELECT d.day, source, d.state, started_at FROM causal.runs JOIN causal.range_days d USING (run_id)
+        ) taken
         ORDER BY day, source, started_at DESC
     )
     UNION ALL
@@ -59,5 +63,5 @@ COMMENT ON COLUMN causal.coverage.extracted IS 'Those that the active model has 
 COMMENT ON COLUMN causal.coverage.pending IS 'Those that a backfill of the day would extract.';
 COMMENT ON COLUMN causal.coverage.quarantined IS 'Those that a model failed on, which wait to be replayed.';
 COMMENT ON COLUMN causal.coverage.by_model IS 'How many each model has done, by model version.';
-COMMENT ON COLUMN causal.coverage.intake IS 'How the day''s last daily run fared with the source: running, success or failed. Null if none ran.';
+COMMENT ON COLUMN causal.coverage.intake IS 'How the day''s last daily or range run fared with the source: running, success or failed. Null if none ran.';
 COMMENT ON COLUMN causal.coverage.set_aside IS 'All that waits in the quarantine for the day: bad records, which never became documents, and what a model failed on.';

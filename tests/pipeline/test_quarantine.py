@@ -148,6 +148,7 @@ def test_each_run_has_data_docs_that_hold_no_article_text(pipeline):
     documents, relations = ((index.parent / link).read_text() for link in re.findall('href="(.*?)"', index.read_text()))
     assert "days_ahead" in documents and "cause_matches_text" in relations
     assert "demand weakened" not in documents + relations
+    assert not re.search(r"//\w|<script|<link|<img", documents + relations)  # nothing is loaded from other sites
     assert "nothing new" in Path(pipeline.run().data_docs).read_text()
 
 

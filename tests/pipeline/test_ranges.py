@@ -54,7 +54,8 @@ def test_it_takes_its_days_in_one_batch_and_again_after_a_promotion(pipeline, so
     summary = run_range(pipeline, source)
     assert (counts(summary), summary.extracted) == ((4, 4, 0, 0), 4)
     assert pipeline.column("SELECT checked FROM causal.validations") == [4, 4]
-    assert pipeline.rows(DAYS) == [(day, "success") for day in range(2, 7)]
+    coverage = pipeline.rows("SELECT extracted, intake FROM causal.coverage ORDER BY day")
+    assert coverage == [(extracted, "success") for extracted in (1, 1, 0, 1, 1)]
     assert run_range(pipeline, source).planned == 0
 
     pipeline.promote("next")
