@@ -1,4 +1,4 @@
-"""What a small backfill costs under `causal-etl up`, beside `run`, in CPU seconds of Airflow and PostgreSQL together."""
+"""What a small backfill costs under `causal-etl up`, beside `run`, in CPU seconds of Airflow and PostgreSQL."""
 
 import json
 import subprocess
@@ -75,6 +75,9 @@ def _up(home: Path) -> Iterator[httpx.Client]:
 
 
 def _cost(home: Path, airflow: httpx.Client, endpoint: str, request: object) -> float:
+    earlier = {"dag_id": "causal_news_daily"}  # Airflow is slow to see that a backfill has ended, and allows one
+    while not all(each["completed_at"] for each in airflow.get("/backfills", params=earlier).json()["backfills"]):
+        time.sleep(2)
     before = _cpu_seconds(home)
     airflow.post(endpoint, json=request).raise_for_status()
     _wait_for_runs(airflow)

@@ -69,7 +69,7 @@ def model() -> str:
     with warehouse() as engine, engine.connect() as connection:
         active = catalogue.upcoming(connection)
     if fault := gpu_fault():
-        raise UserError(fault)
+        raise UserError(f"This machine has an NVIDIA card that torch cannot use: {fault}")
     load_model(active).extract([PLAIN_SENTENCE])
     return f"{active.version} runs on this machine, which has {usable_gpu() or 'no GPU'}."
 

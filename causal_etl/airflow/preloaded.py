@@ -12,6 +12,7 @@ MODULES = (
     "causal_etl.airflow.worker",
     "causal_etl.pipeline.ingest_range",
     "causal_etl.pipeline.replay",  # and with it every other stage
+    "causal_models.loading",
     "causal_models.inference.onnx_scorer",
 )
 
