@@ -229,6 +229,8 @@ def test_every_known_name_leads_to_its_own_company_and_every_sector_exists():
     for key, _, name, _, _, year, _, names, brands in table("known-companies.csv"):
         for alias in filter(None, f"{name};{names};{brands}".split(";")):
             assert companies.named(alias, f"{year or 2026}-06-01").id == f"company:{key}", alias
+    ciks = [row[3] for row in table("known-companies.csv") if row[3]]
+    assert len(ciks) == len(set(ciks))
     assert {f"sector:{sector}" for _, sector in table("sectors.csv") if sector} <= things().by_id.keys()
 
 

@@ -49,7 +49,8 @@ def find_subject(article: Article, discourse: Discourse, effect: Span, metric: s
     subject = discourse.resolve(found)
     if subject:
         return None if _has_second_subject(tokens, stop, subject) else subject
-    if verb is not None and (priced := _priced(tokens[verb:], metric)):
+    is_alone = not any(phrase.link == "and" for phrase in phrases) and not any(token.entity for token in tokens[:1])
+    if is_alone and (priced := _priced(tokens[verb or 1 :], metric)):
         return priced
     return None if found else discourse.resolve(_affected(phrases, tokens[verb + 1 :] if verb else [], metric))
 

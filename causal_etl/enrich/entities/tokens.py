@@ -130,7 +130,7 @@ def opening_phrases(tokens: Sequence[Token], start: int = 0) -> tuple[list[Phras
     place = start
     for place in range(start, len(tokens)):
         token = tokens[place]
-        if token.entity:
+        if token.entity or _joins_modifiers(tokens, place):
             phrases[-1].tokens.append(token)
         elif token.word == "," and _in_a_list(tokens, place):
             phrases.append(Phrase("and", []))
@@ -147,6 +147,13 @@ def opening_phrases(tokens: Sequence[Token], start: int = 0) -> tuple[list[Phras
     else:
         place = len(tokens)
     return [phrase for phrase in phrases if phrase.tokens], place
+
+
+def _joins_modifiers(tokens: Sequence[Token], place: int) -> bool:
+    """As "and" does in "the power and engineering group"."""
+    if tokens[place].word != "and" or place < 2 or tokens[place - 2].word != "the" or tokens[place - 1].capital:
+        return False
+    return any(token.word in COMPANY_NOUNS for token in tokens[place + 2 : place + 4])
 
 
 def _in_a_list(tokens: Sequence[Token], comma: int) -> bool:
