@@ -19,7 +19,8 @@ def companies(engine: "Engine", files: tuple[Path, ...]) -> None:
     """Load company lists, and link every relation again.
 
     FILES are the SEC's list (https://www.sec.gov/files/company_tickers.json), your own CSV with the columns name,
-    ticker, cik and sic, or both. Each replaces the list of its kind, and yours comes first.
+    ticker, cik and sic, or both. Each replaces the list of its kind, and yours comes first. Neither is needed to
+    start with, since a copy of the SEC's list is built in.
     """
     from causal_etl.enrich.entities.companies import Company
     from causal_etl.enrich.entities.company_files import read_company_file

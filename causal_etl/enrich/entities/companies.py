@@ -21,6 +21,7 @@ from causal_etl.enrich.entities.vocabulary import ordinary_words, table
 
 # Days are ISO strings, which sort as dates do. An undated text is read as of now.
 ALWAYS, NOW = "", "9999"
+_SHIPPED_ON = "2026-07-01"  # the date of the SEC's list in `data/`
 
 
 class Company(NamedTuple):
@@ -180,6 +181,8 @@ class CompanyList:
                 if listed and listed.name:
                     self._other_names[id_].append(listed.name)
                 old = listed or _entity(id_, Company())
+                if source != Source.OWN and entry.cik and old.cik and entry.cik > old.cik:
+                    self._first_days[entry.cik] = _SHIPPED_ON  # a successor that the shipped list did not know
                 self._keep(
                     id_, Company(entry.ticker or old.ticker, entry.cik or old.cik, entry.name, entry.sic or old.sic)
                 )

@@ -251,6 +251,8 @@ class _Reader:
     def _is_short_name(self, run: Run, first: int, last: int) -> bool:
         piece = run.words[first].joined(run.words[last])
         name = self._name(piece)
+        if name in things().cities:  # Zurich, the insurer, but not "in Zurich"
+            return not self._text.endswith((" in ", "In ", " to ", " from "), 0, piece.start)
         if things().is_name(name):
             is_place = things().is_place(name)
             return not is_place and name_key(name) in self._introduced and not self._follows_article(piece)

@@ -30,7 +30,10 @@ class Discourse:
     def actor(self, position: int) -> Entity | None:
         """Who does what a verb phrase at this position says: the subject of the clause that it lies in."""
         clauses = self._clauses_before(position)
-        return self.resolve(clauses[-1].owner) if clauses else None
+        if clauses:
+            return self.resolve(clauses[-1].owner)
+        named = set(self._focus.named_in_sentence(position, _COMPANY))  # "Acme's owner, Harlowe, refused"
+        return named.pop() if len(named) == 1 else None
 
     def _pointed_at(self, pointer: Pointer) -> Entity | None:
         focus, position = self._focus, pointer.position
@@ -42,7 +45,7 @@ class Discourse:
             case "we":
                 return speaker(self._article, focus, position)
             case "they":
-                return next(filter(of_type("sector"), self._subjects_before(position)), None)
+                return self._they(position)
             case "company":
                 return self._described(position, pointer.sector)
             case "country":
@@ -102,6 +105,14 @@ class Discourse:
                 return entity
         return focus.company(position) if is_a_companys else None
 
+    def _they(self, position: int) -> Entity | None:
+        """A sector or a company, if it is the only subject of this sentence so far, or else of the one before."""
+        sentence = self._article.sentence_at(position)
+        clauses = self._clauses_before(position) or (self._article.clauses(sentence - 1) if sentence else [])
+        owners = {clause.owner for clause in clauses if clause.owner or clause.verb.word not in REPORTING}
+        only = owners.pop() if len(owners) == 1 else None
+        return only if isinstance(only, Entity) and only.type in ("sector", "company") else None
+
     def _described(self, position: int, sector: str | None) -> Entity | None:
         def fits(entity: Entity | None) -> bool:
             return entity is not None and _COMPANY(entity) and (not sector or entity.sector in (None, sector))
@@ -125,13 +136,19 @@ class Discourse:
         for clause in reversed(self._clauses_before(position)):
             entity = self.resolve(clause.owner)
             if entity and entity.type in ("company", "sector") and not focus.is_source(clause):
-                return otherwise if otherwise and entity.type == "sector" else entity
+                is_outsider = otherwise and otherwise.type == "sector" and entity.sector not in (None, otherwise.id)
+                return otherwise if is_outsider and entity != focus.topic else entity
             if not entity and has_stranger(clause.opening) and clause.verb.word not in REPORTING:
                 return otherwise
         if otherwise and not focus.topic:
             return otherwise
-        named = focus.named_in_sentence(position, _COMPANY)
-        return focus.topic if focus.topic in named else focus.company(position) or otherwise
+        named = focus.named_in_sentence(position, of_type("company", "sector"))
+        if focus.topic in named:
+            return focus.topic
+        current = focus.company(position)
+        if named and current not in named:  # the sentence has turned to others
+            return otherwise or (current if current == focus.topic and _COMPANY(named[-1]) else None)
+        return current or otherwise
 
     def _part_of_economy(self, position: int) -> Entity | None:
         """The owner of "orders" where no company is meant: the sector under discussion, else the whole economy."""
@@ -141,7 +158,7 @@ class Discourse:
         return focus.just_named(position, of_type("sector"), reach=3) or focus.headline_country
 
     def _is_national(self, position: int) -> bool:
-        return any(entity.type in ("country", "institution") for entity in self._subjects_before(position))
+        return bool(self._focus.named_in_sentence(position, of_type("country", "institution")))
 
     def _country(self, position: int) -> Entity | None:
         homes = (things().home(entity) for entity in self._subjects_before(position))

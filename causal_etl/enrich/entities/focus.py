@@ -44,11 +44,19 @@ class Focus:
         in_headline = [entity for entity in self._headline if entity.type == "company"]
         if in_headline and self._headline[0].type not in ("index", "currency"):
             most = max(in_headline, key=counts.__getitem__)
-            return most if counts[most] > 1.5 * counts[in_headline[0]] else in_headline[0]
+            if counts[most] > 2.5 * counts[in_headline[0]]:
+                return most
+            return None if self._headline_has_a_pair else in_headline[0]
         if self.tagged and counts[self.tagged] >= max(counts.values(), default=0) / 2:
             return self.tagged
         is_about_other = any(entity.type != "country" for entity in self._headline)
         return None if is_about_other else _clear_leader(counts, at_least=3)
+
+    @cached_property
+    def _headline_has_a_pair(self) -> bool:
+        """As "Acme, Harlowe to merge" has."""
+        names = [found for found in self._article.mentions[: len(self._headline)] if found.entity.type == "company"]
+        return len(names) > 1 and self._article.text[names[0].span.end : names[1].span.start] in (", ", " and ")
 
     @cached_property
     def headline_country(self) -> Entity | None:

@@ -8,6 +8,8 @@ from causal_etl.enrich.entities.entity import Entity
 from causal_etl.enrich.entities.things import things
 from causal_etl.enrich.entities.tokens import Phrase, Token
 
+MeasureKind = Literal["account", "activity", "indicator", "price", "stocks", "rate"]
+
 COMPANY_METRICS = frozenset(["revenue", "profit", "margin", "cost", "cash_debt", "volume", "share_price", "tax", None])
 
 _MEASURES = words.ACCOUNTS | words.MAYBE_ACCOUNTS | words.INDICATORS | words.MAYBE_INDICATORS | words.CHANGES
@@ -25,7 +27,7 @@ class Pointer(NamedTuple):
 class Measure(NamedTuple):
     """A number with no owner named: "gross margin", "inflation", "prices"."""
 
-    kind: Literal["account", "activity", "indicator", "price", "stocks", "rate"]
+    kind: MeasureKind
     position: int
     otherwise: Entity | None = None  # its owner, if the text is about no other: the sector, for "car sales"
 
@@ -41,8 +43,10 @@ def owner(phrases: Sequence[Phrase], metric: str | None) -> Owner:
             break
         found = _phrase_owner(tokens, metric)
         if isinstance(found, Entity):
-            found = _alone(found, phrases[place + 1 :], metric)
-            return _with_measure(measure, found, link) if measure and found else found
+            alone = _alone(found, phrases[place + 1 :], metric)
+            if measure and not alone and found.type == "country" and measure.kind == "account":
+                return measure
+            return _with_measure(measure, alone, link) if measure and alone else alone
         if isinstance(found, Pointer):
             return measure if measure and link in ("to", "from") else found
         if is_someone_elses(tokens):
@@ -175,11 +179,12 @@ def _named_owner(
             return country
         case "sector" | "commodity" if noun in words.OWN_ACCOUNTS and not country:
             return Measure("account", token.start, entity)
-        case "commodity" if after and not token.owns and noun not in _MEASURES:
+        case "commodity" if not token.owns and noun not in _MEASURES and metric not in ("market_price", "share_price"):
             return None
-        case "index" if token.word == "street" and metric not in ("share_price", "market_price", None):
-            return None  # its bankers
-    return None if has_stranger(after) else entity
+        case "index" if token.word in ("street", "nasdaq") and metric not in ("share_price", "market_price", None):
+            return None  # its bankers, or the exchange
+    is_officer = any(other.word in words.TITLES or other.word in ("chair", "governor") for other in after)
+    return None if has_stranger(after) and not is_officer else entity
 
 
 def _country_owner(tokens: Sequence[Token], place: int, metric: str | None) -> Owner:
@@ -199,8 +204,11 @@ def _measure(tokens: Sequence[Token], metric: str | None) -> Measure | Pointer |
     said = [token.word for token in tokens]
     noun, start = head(tokens), tokens[0].start
     nouns = set(said[-3:]) if noun in _MEASURES else {noun}
-    if noun in ("market", "markets", "sell-off", "selloff", "rally") and metric == "share_price" and len(said) <= 3:
-        return Measure("stocks", start)
+    if metric == "share_price" and len(said) <= 3:
+        if noun in ("market", "markets"):
+            return Measure("stocks", start)
+        if noun in ("sell-off", "selloff", "rally"):
+            return Measure("account", start, things().by_id["index:stocks"])
     if said[-2:] == ["share", "price"] or (nouns & words.ACCOUNTS and metric != "rates"):
         return None if said[0] in ("these", "those") else Measure("account", start)
     if not words.WORLDWIDE.isdisjoint(said) and noun not in ("price", "prices"):
@@ -216,7 +224,11 @@ def _measure(tokens: Sequence[Token], metric: str | None) -> Measure | Pointer |
     if noun in ("price", "prices", "futures", "contract") and metric in ("market_price", "share_price"):
         is_plain = all(word == noun or word in words.PRICE_WORDS or word in words.TRAILING for word in said)
         return Measure("price", start) if is_plain else None
-    if noun in words.MAYBE_ACCOUNTS and metric in COMPANY_METRICS:
+    if (
+        (noun in words.MAYBE_ACCOUNTS and metric in COMPANY_METRICS)
+        or noun in words.ACTS
+        or said[-2:] == ["job", "cuts"]
+    ):
         return Measure("account", start)
     is_part = (noun in words.PARTS and said[0] == "the") or any(one.owns and one.word in words.PARTS for one in tokens)
     return Measure("account", start) if is_part else None

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from causal_etl.enrich.entities.article import Article, verb_after
 from causal_etl.enrich.entities.discourse import Discourse
 from causal_etl.enrich.entities.entity import Entity
-from causal_etl.enrich.entities.heads import Measure, Owner, Pointer, is_someone_elses, owner
+from causal_etl.enrich.entities.heads import Measure, MeasureKind, Owner, Pointer, head, is_someone_elses, owner
 from causal_etl.enrich.entities.tokens import PRONOUNS, Phrase, Token, is_adverb, is_verb, opening_phrases
 from causal_etl.enrich.entities.vocabulary import (
     CONJUNCTIONS,
@@ -14,6 +14,7 @@ from causal_etl.enrich.entities.vocabulary import (
     REPORTING,
     VERBS,
     VERBS_OR_NOUNS,
+    VIEWS,
     WORLDWIDE,
 )
 from causal_models.spans import Span
@@ -24,6 +25,12 @@ _EMPTY_IT = re.compile(
     r"|attractive|appealing|challenging|no \w+)\b",
     re.I,
 )
+_KINDS: dict[str, MeasureKind] = {
+    "economy": "indicator",
+    "revenue": "account",
+    "profit": "account",
+    "margin": "account",
+}
 _PRICED = {
     "share_price": ("index", "company", "sector"),
     "market_price": ("commodity", "currency", "index", "rate"),
@@ -36,15 +43,21 @@ def find_subject(article: Article, discourse: Discourse, effect: Span, metric: s
     if not tokens:
         return None
     if _is_verb_phrase(article, tokens):
-        return _priced(tokens, metric) or discourse.actor(tokens[0].start)
+        actor = _priced(tokens, metric) or discourse.actor(tokens[0].start)
+        return actor or discourse.resolve(_object(tokens[1:], metric))
     phrases, stop = opening_phrases(tokens)
+    is_view = phrases and head(phrases[0].tokens) in VIEWS and not any(token.owns for token in phrases[0].tokens)
+    if is_view and stop < len(tokens) - 2 and tokens[stop].word == "that":
+        tokens = tokens[stop + 1 :]
+        phrases, stop = opening_phrases(tokens)
     found = owner(phrases, metric)
     if isinstance(found, Pointer) and _EMPTY_IT.match(article.text, found.position):
         return None
     verb = verb_after(tokens, stop)
     if verb is not None and tokens[verb].word in REPORTING:
         reported = _reported(tokens, verb, metric)
-        if not found or (isinstance(reported, Entity) and reported.type in ("company", "country")):
+        is_party = isinstance(reported, Entity) and reported.type in ("company", "country")
+        if not found or is_party or (isinstance(reported, Measure) and reported.kind == "indicator"):
             found = reported
     subject = discourse.resolve(found)
     if subject:
@@ -62,18 +75,29 @@ def _affected(phrases: Sequence[Phrase], predicate: list[Token], metric: str | N
     for place, phrase in enumerate(phrases[:4]):
         if is_someone_elses(phrase.tokens):
             return None
-        if phrase.link in ("of", "for", "at", "in", "on") and (found := owner(phrases[place:], metric)):
+        if phrase.link in ("of", "for", "at", "in", "on", "by") and (found := owner(phrases[place:], metric)):
             is_only_a_place = isinstance(found, Entity) and found.type == "country" and phrase.link == "in"
             if not is_only_a_place or metric == "economy":
                 return found
     if any(token.entity for phrase in phrases for token in phrase.tokens):
         return None
-    objects = opening_phrases(predicate, next((n for n, _ in enumerate(predicate) if not is_verb(predicate, n)), 0))[0]
-    if objects and any(token.owns for token in objects[0].tokens):
-        return owner(objects[:1], metric)
+    if found := _object(predicate, metric):
+        return found
     said = {token.word for phrase in phrases for token in phrase.tokens}
-    is_national = metric == "economy" and WORLDWIDE.isdisjoint(said)
-    return Measure("indicator", phrases[0].tokens[0].start) if is_national else None
+    kind = _KINDS.get(metric or "")
+    return Measure(kind, phrases[0].tokens[0].start) if kind and WORLDWIDE.isdisjoint(said) else None
+
+
+def _object(predicate: Sequence[Token], metric: str | None) -> Owner:
+    """Whom the words after a verb are about: "Acme's troubles", "a problem for the company"."""
+    start = next((place for place in range(len(predicate)) if not is_verb(predicate, place)), 0)
+    for link, tokens in opening_phrases(predicate, start)[0][:3]:
+        if is_someone_elses(tokens) or link == "and":
+            break
+        if link == "for" or any(token.owns for token in tokens):
+            found = owner([Phrase(None, tokens)], metric)
+            return None if isinstance(found, Measure) else found
+    return None
 
 
 def _without_lead_in(tokens: list[Token]) -> list[Token]:

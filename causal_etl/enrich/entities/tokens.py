@@ -22,7 +22,7 @@ POSSESSIVES = frozenset(["its", "our", "their", "his", "her", "your", "my"])
 PRONOUNS = frozenset(["it", "we", "us", "they", "them", "he", "she", "you", "i", "there"])
 
 _TOKEN = re.compile(
-    r"\([^()]{0,80}\)|(?<=[Tt]he )(?:[A-Z][\w.]+,? ){0,3}[A-Z][\w.]+-based\b"  # asides
+    r"\([^()]{0,80}\)|(?!The )(?:[A-Z][\w.]+,? ){0,3}[A-Z][\w.]+-based\b"  # asides
     r"|(?P<word>(?:[A-Za-z]\.){2,}|[$€£]?\d[\d.,]*\w|[$€£]?\w+(?:[-&]\w+|['’]t\b)*)"
     r"(?P<owns>['’]s\b|(?<=s)['’](?!\w))?|(?P<mark>[,;:–—]|(?<= )--?(?= )|['’](?:re|ve|ll|d)\b)"
 )
@@ -150,10 +150,13 @@ def opening_phrases(tokens: Sequence[Token], start: int = 0) -> tuple[list[Phras
 
 
 def _joins_modifiers(tokens: Sequence[Token], place: int) -> bool:
-    """As "and" does in "the power and engineering group"."""
-    if tokens[place].word != "and" or place < 2 or tokens[place - 2].word != "the" or tokens[place - 1].capital:
+    """As "and" does in "the power and engineering group" and in "consumer and business confidence"."""
+    if tokens[place].word != "and" or not place or tokens[place - 1].entity:
         return False
-    return any(token.word in COMPANY_NOUNS for token in tokens[place + 2 : place + 4])
+    if tokens[place - 1].word in ("consumer", "business", "investor", "household"):
+        return True
+    is_described = place > 1 and tokens[place - 2].word == "the" and not tokens[place - 1].capital
+    return is_described and any(token.word in COMPANY_NOUNS for token in tokens[place + 2 : place + 4])
 
 
 def _in_a_list(tokens: Sequence[Token], comma: int) -> bool:

@@ -38,6 +38,8 @@ PARTICIPLES = _words("grammar", "participles")
 
 ACCOUNTS = _words("heads", "accounts")
 MAYBE_ACCOUNTS = _words("heads", "maybe_accounts")
+ACTS = _words("heads", "acts")
+VIEWS = _words("heads", "views")
 PARTS = _words("heads", "parts")
 INDICATORS = _words("heads", "indicators")
 MAYBE_INDICATORS = _words("heads", "maybe_indicators")
