@@ -1,7 +1,6 @@
 """A text file as one article, or as the articles or the headlines that it lists."""
 
 from collections.abc import Iterator
-from itertools import islice
 
 from causal_etl.documents import Document, Rejected
 from causal_etl.readers import limits
@@ -19,7 +18,7 @@ from causal_etl.readers.text.digests import is_headline, is_list_of_headlines, s
 
 def read(file: InputFile) -> Iterator[Document | Rejected]:
     limits.check_size(file.size, limits.TEXT_BYTES, "a text file")
-    if is_list_of_headlines(list(islice(filter(None, map(str.strip, file.head.split("\n"))), 200))):
+    if is_list_of_headlines([" ".join(line.split()) for line in file.head.split("\n", 400)[:400] if line.strip()]):
         return documents(lambda: _headlines(file), file)
     with file.open() as stream:
         return articles_in(normalise(stream.read().replace("\f", "\n\n")), file)

@@ -324,6 +324,7 @@ def test_a_misspelt_json_mapping_and_a_hidden_sheet_are_named(unread):
         ("a.csv", "Oil, gold fall as the dollar rises\nTin gains on tight supply\n"),
         ("a.csv", "2024-01-15;News;Oil, gold fall as the dollar rises\n2024-01-16;Metals;Tin gains on tight supply\n"),
         ("a.txt", "2024-01-15\tXOM\tOil, gold fall as the dollar rises\n2024-01-16\tAA\tTin gains on tight supply\n"),
+        ("a.tsv", "Today\n7\tOil,\xa0gold\xa0fall as the dollar rises\n8\tTin gains on tight supply\n\n"),
         ("a.xlsx", as_xlsx([[7, "Oil, gold fall as the dollar rises"], [8, "Tin gains on tight supply"]])),
     ],
 )

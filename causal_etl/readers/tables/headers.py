@@ -15,7 +15,7 @@ HEADER_ROWS = 30  # how far down a table its header may be
 NO_SEPARATOR = "\x1f"  # for a single column, where a comma is only a comma
 
 _DATA = re.compile(r"\d[-/:.]\d|( [^ ]+){4}")
-_WORDS = re.compile(r"[^\W\d_]{2}\S* \S+ \S")
+_WORDS = re.compile(r"[^\W\d_]{2}\S*\s\S+\s+\S")
 _MOST = 0.8
 
 Rows = Sequence[Sequence[str]]
@@ -42,9 +42,10 @@ def even_delimiter(head: str) -> str | None:
     """The separator that cuts nearly every early row into as many cells as the first."""
     for delimiter in "\t|;,":
         rows = list(filter(any, _top(head, delimiter)))
+        rows = rows[first_full_row(rows) :]
         if not rows or sum(map(bool, rows[0])) < 2 or sum(len(row) == len(rows[0]) for row in rows) < _MOST * len(rows):
             continue
-        only_punctuates = delimiter in ";," and not re.search(rf"{delimiter}\S", head.partition("\n")[0])
+        only_punctuates = delimiter in ";," and not re.search(rf"{delimiter}(?!\s|\d{{3}}\b)", head[:2000])
         if not only_punctuates or len(rows) >= 5 or any(map(looks_like_date, rows[0])):
             return delimiter
     return None
@@ -57,6 +58,12 @@ def is_bare_table(head: str) -> bool:
     rows = list(filter(any, _top(head, delimiter)))
     roles = roles_by_content(rows)
     return len(rows) > 1 and bool(roles) and (delimiter in "\t|" or "published_at" in roles)
+
+
+def first_full_row(rows: Rows) -> int:
+    """The index of the first row below a title or notes, which fill one cell each."""
+    filled = [sum(map(bool, row)) for row in rows]
+    return next((index for index, count in enumerate(filled[:5]) if count > 1 and len(rows) - index > 1), 0)
 
 
 def numbers_columns(options: ReadOptions) -> bool:

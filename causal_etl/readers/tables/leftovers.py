@@ -19,7 +19,7 @@ _OTHER_CODES = re.compile(
     r"|action|signal|side|desk|form|unit|zone|tz|sector|flag|grade|class",
     re.I,
 )
-_EPOCH = re.compile(r"1\d{9}(\d{3})?(\.\d+)?")
+_NUMBER_OF_A_DATE = re.compile(r"(1\d{9}(\d{3})?|[34]\d{4}|(19|20)\d{6})(\.\d+)?")  # Unix's, Excel's, or 20240115
 _OF_TIME = re.compile(r"time|date|when|epoch|stamp|ts\b|_at\b|_on\b", re.I)
 
 _ADVICE = {
@@ -102,8 +102,8 @@ def _is_prose(text: str) -> bool:
 
 
 def _is_date(name: str, text: str) -> bool:
-    if _EPOCH.fullmatch(text) or text.isdigit():  # as many ids are
-        return bool(_OF_TIME.search(name)) and (looks_like_date(text) or bool(_EPOCH.fullmatch(text)))
+    if _NUMBER_OF_A_DATE.fullmatch(text):  # as many ids are, so the name must agree, if there is one
+        return name.isdigit() or bool(_OF_TIME.search(name))
     return looks_like_date(text)
 
 

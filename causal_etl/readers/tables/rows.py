@@ -8,7 +8,13 @@ from causal_etl.readers.file import InputFile
 from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.options import ReadOptions
 from causal_etl.readers.tables.columns import no_text_column, require_mapped
-from causal_etl.readers.tables.headers import HEADER_ROWS, find_header, numbers_columns, roles_by_content
+from causal_etl.readers.tables.headers import (
+    HEADER_ROWS,
+    find_header,
+    first_full_row,
+    numbers_columns,
+    roles_by_content,
+)
 from causal_etl.readers.tables.records import Record
 
 Row = tuple[str, Sequence[object]]  # its position and its cells
@@ -44,7 +50,8 @@ def _layout(
     top: list[list[str]], options: ReadOptions, needs_header: bool
 ) -> tuple[list[str], int, ReadOptions | None]:
     """The columns' names, the index of the first row of data, and the mapping if the content gave it."""
-    filled = list(filter(None, top))
+    start = first_full_row(top)
+    filled = list(filter(None, top[start:]))
     by_number = numbers_columns(options) and bool(filled) and not all(map(str.isdigit, filter(None, filled[0])))
     score, index = find_header(top, options)
     if score and not by_number:
@@ -58,7 +65,7 @@ def _layout(
     columns = {role: str(place + 1) for role, place in found.items() if str(place + 1) not in given.values()}
     numbers = [str(place + 1) for place in range(len(filled[0]))]
     score, index = find_header(top, options.model_copy(update={"columns": {}}))
-    return numbers, index + 1 if score else 0, options.model_copy(update={"columns": columns | given})
+    return numbers, index + 1 if score else start, options.model_copy(update={"columns": columns | given})
 
 
 def _labels(cells: Sequence[object]) -> list[str]:
