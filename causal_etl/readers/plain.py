@@ -1,6 +1,7 @@
 """A text file as one article, or as the articles or the headlines that it lists."""
 
 from collections.abc import Iterator
+from datetime import timedelta
 
 from causal_etl.documents import Document, Rejected
 from causal_etl.readers import limits
@@ -13,7 +14,9 @@ from causal_etl.readers.publishers import has_wire_credit
 from causal_etl.readers.tables.columns import has_text, match_columns
 from causal_etl.readers.tables.records import Record, documents
 from causal_etl.readers.text import normalise
-from causal_etl.readers.text.digests import is_headline, is_list_of_headlines, split_at
+from causal_etl.readers.text.digests import is_headline, is_list_of_headlines, openings_below_rules, split_at
+
+_TIMELINE = timedelta(days=31)  # a date this long before the first is an event that the article looks back on
 
 
 def read(file: InputFile) -> Iterator[Document | Rejected]:
@@ -25,9 +28,8 @@ def read(file: InputFile) -> Iterator[Document | Rejected]:
 
 
 def articles_in(text: str, file: InputFile) -> Iterator[Document | Rejected]:
-    """`text` is normalised. A new article starts at each headline that has a dateline under it."""
-    lines = text.split("\n")
-    parts = split_at(lines, datelines_in(lines))
+    """`text` is normalised."""
+    parts = split_articles(text)
     for number, part in enumerate(parts, start=1):
         body, position = "\n".join(part), f"article {number}" if len(parts) > 1 else "file"
         try:
@@ -46,15 +48,15 @@ def articles_in(text: str, file: InputFile) -> Iterator[Document | Rejected]:
             yield as_release(document)
 
 
-def datelines_in(lines: list[str]) -> list[int]:
-    """The lines that date an article or credit its wire. None if the top has none, as in a story with a timeline."""
-
-    def is_dateline(line: str) -> bool:
-        return has_wire_credit(line[:100]) or printed_date(line[:200]) is not None
-
-    if not any(map(is_dateline, lines[:6])):
-        return []
-    return [index for index, line in enumerate(lines) if is_dateline(line)]
+def split_articles(text: str) -> list[list[str]]:
+    """The lines of each article. One starts at a headline that has a dateline under it, or a rule above it."""
+    lines = text.split("\n")
+    if any(has_wire_credit(line[:100]) for line in lines[:6]):
+        return split_at(lines, [index for index, line in enumerate(lines) if has_wire_credit(line[:100])])
+    if not (first := next(filter(None, (printed_date(line[:200]) for line in lines[:6])), None)):
+        return split_at(lines, openings_below_rules(lines))
+    days = (printed_date(line[:200]) for line in lines)
+    return split_at(lines, [index for index, day in enumerate(days) if day and day.at > first.at - _TIMELINE])
 
 
 def _headlines(file: InputFile) -> Iterator[Record]:

@@ -156,6 +156,7 @@ def test_of_an_hour_that_the_clocks_repeat_the_later_is_taken(items):
         ("date,date_gmt", "2024-07-02 16:05,2024-07-02 20:05"),
         ("published,timestamp_utc", "2024-07-02 16:05,2024-07-02 20:05"),
         ("Local Time,UTC Time", "2024-07-02 16:05,2024-07-02 20:05"),
+        ("Date,Time,Time (UTC)", "2024-07-03,05:05,20:05"),
         ("published,timestamp", "2024-07-02 16:05,1719950700"),
         ("publication_date,publication_datetime", "1719878400000,1719950700000"),
     ],

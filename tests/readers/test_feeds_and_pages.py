@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -167,14 +168,14 @@ def test_words_stay_as_written_in_a_page_a_filing_and_a_record(items, html, word
         assert (document.text, document.published_at) == (f"Adjusted earnings {words} the costs fell.", None), name
 
 
-@pytest.mark.parametrize("tag", ["article", 'div class="post"'])
+@pytest.mark.parametrize("tag", ["article", 'div class="post"', "none"])
 def test_a_page_of_several_articles_gives_each(items, tag):
     posts = (
         f'<{tag}><h2><a href="https://a.example/{day}">{title}</a></h2><time datetime="2024-01-0{day}"></time>'
         f"<p>{title} because the dollar moved.</p></{tag.split()[0]}>"
         for day, title in enumerate(["Oil rose", "Gold fell"], start=1)
     )
-    found = items("a.html", f"<html><body><h1>The blog</h1>{''.join(posts)}</body></html>")
+    found = items("a.html", f"<html><body><h1>The blog</h1>{re.sub('</?none>', '', ''.join(posts))}</body></html>")
     assert [(item.text, item.published_at.day, item.url) for item in found] == [
         ("Oil rose\nOil rose because the dollar moved.", 1, "https://a.example/1"),
         ("Gold fell\nGold fell because the dollar moved.", 2, "https://a.example/2"),

@@ -213,3 +213,21 @@ def test_a_text_of_several_articles_gives_each(items, dateline):
 def test_a_wrapped_article_is_no_list(outcomes, width):
     assert len(outcomes("a.txt", "\n\n".join(textwrap.fill(paragraph, width) for paragraph in PARAGRAPHS))) == 1
     assert len(outcomes("a.txt", textwrap.fill(PARAGRAPHS[1], width))) == 1
+
+
+@pytest.mark.parametrize(
+    ("rest", "count"),
+    [
+        ("=====\n\nGold falls again\n\nGold fell as well.", 2),
+        ("-----\n\nAbout Acme\n\nAcme makes the pumps.", 1),
+        ("Costs fell 3%.", 1),
+    ],
+)
+def test_a_rule_parts_articles_only_above_a_headline(outcomes, rest, count):
+    assert len(outcomes("a.txt", f"Oil rises again\n\nThe sales rose 4%.\n\n{rest}")) == count
+
+
+@pytest.mark.parametrize("section", ["Conference Call\n\nDate: May 3, 2024", "The first plant opens\n\nMay 3, 2019"])
+def test_the_date_of_an_event_starts_no_new_article(items, section):
+    [document] = items("a.txt", f"Acme falls\n\nMay 2, 2024\n\nThe sales fell.\n\n{section}\n\nIt is in Oslo.")
+    assert document.published_at.year == 2024 and document.text.endswith("Oslo.")

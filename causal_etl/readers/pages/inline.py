@@ -27,8 +27,10 @@ def flatten_sentences(tree: HtmlElement) -> None:
 
 
 def _is_running_text(block: HtmlElement) -> bool:
+    if block.find("sup") is not None or block.find("span/sup") is not None:
+        return True
     if any((text or "").strip(" \t\n\xa0|·•") for text in (block.text, *(child.tail for child in block))):
-        return block.tag in ("p", "h1") or is_sentence(" ".join(block.text_content().split()))
+        return block.tag in ("p", "h1", "h2", "h3", "h4") or is_sentence(" ".join(block.text_content().split()))
     return block.tag == "p" and is_sentence(block.text_content().strip())
 
 

@@ -1,6 +1,7 @@
 """Pages that hold several articles, such as a blog's front page or a saved digest."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from itertools import takewhile
 
 from lxml.html import HtmlElement
 
@@ -13,6 +14,7 @@ _MOST_OF_PAGE = 0.75  # what has this much of the prose is the page, and the res
 
 def articles_in(tree: HtmlElement) -> list[HtmlElement]:
     """Like elements that each have a headline and prose, and are <article>s or have a date. Empty if there is one."""
+    _wrap_bare_articles(tree)
     alike: defaultdict[tuple[str, ...], dict[HtmlElement, int]] = defaultdict(dict)
     for parent in dict.fromkeys(map(_holder, tree.iter(*_HEADINGS))):
         if parent is None or parent.xpath("ancestor::aside | ancestor::nav | ancestor::footer | .//article"):
@@ -31,6 +33,17 @@ def articles_in(tree: HtmlElement) -> list[HtmlElement]:
 
 def headline_of(article: HtmlElement) -> str:
     return str(next(article.iter(*_HEADINGS)).text_content())
+
+
+def _wrap_bare_articles(tree: HtmlElement) -> None:
+    """Puts an <article> around each of several like headings that stand side by side, each above a <time>."""
+    dated = tree.xpath("(//h1 | //h2 | //h3)[following-sibling::*[1]/descendant-or-self::time]")
+    counts = Counter((heading.getparent(), heading.tag) for heading in dated)
+    for heading in [heading for heading in dated if counts[heading.getparent(), heading.tag] > 1]:
+        below = list(takewhile(lambda sibling: sibling.tag != heading.tag, heading.itersiblings()))  # noqa: B023
+        article = tree.makeelement("article")
+        heading.addprevious(article)
+        article.extend([heading, *below])
 
 
 def _holder(heading: HtmlElement) -> HtmlElement | None:

@@ -20,7 +20,6 @@ from causal_etl.readers.pages import listings
 from causal_etl.readers.pages.inline import flatten_sentences
 from causal_etl.readers.pages.metadata import PageMetadata
 from causal_etl.readers.text import one_line
-from causal_etl.readers.text.digests import split_at
 from causal_etl.readers.text.markup import text_of
 from causal_etl.readers.text.subheads import set_apart
 
@@ -56,8 +55,7 @@ def read(file: InputFile) -> Iterator[Document | Rejected]:
     body = _article_text(tree) if _SITE_FURNITURE.search(html) else text_of(html)
     if not body:
         raise Unreadable("no_text", "The page holds no article. It may need JavaScript or a subscription.")
-    lines = body.split("\n")
-    if not page.is_one_article() and len(split_at(lines, plain.datelines_in(lines))) > 1:
+    if not page.is_one_article() and len(plain.split_articles(body)) > 1:
         yield from plain.articles_in(body, file)
         return
     published = published or printed_date(body)

@@ -110,7 +110,8 @@ class _Layer:
         """The word with what is raised in it marked, and the height and depth of the rest."""
         places = [(self.extent(index)[2], self.depth(index)) for index in range(*word.span())]
         size, baseline = max(places)
-        groups = groupby(zip(word[0], places, strict=True), key=lambda pair: _is_raised(*pair[1], size, baseline))
+        flags = (_is_raised(height, depth, size, baseline) for height, depth in places)
+        groups = groupby(zip(word[0], flags, strict=True), key=lambda pair: pair[1])
         pieces = ((is_raised, "".join(character for character, _ in group)) for is_raised, group in groups)
         return "".join(raised(piece) if is_raised else piece for is_raised, piece in pieces), size, baseline
 

@@ -23,6 +23,7 @@ from causal_etl.readers.text.overlap import is_within
 _TICKERS_LIKE_BLANKS = ("NAN", "NAT")  # not NA, which is how R writes a blank
 _CUT_SHORT = re.compile(r"(…|\.\.\.)? ?\[\+?\d+ chars\]$")  # NewsAPI and GNews send only the opening
 _MIDNIGHT = re.compile(r"[ T]00:00(:00(\.0+)?)?(Z|\+00:?00)?$")  # how pandas and databases export a day
+_DAY = timedelta(days=1)
 _WIDEST_OFFSET = timedelta(hours=14)
 
 
@@ -114,6 +115,8 @@ class Fields:
             found = dates.read_or_none(other.value, other.zone)
             if not found or found.precision == "day" or "created" in other.name.lower():  # a draft is created early
                 continue
+            if other.name in self.columns["clock"] and moment.precision == "time":  # in its zone it may be another day
+                found = found._replace(at=found.at + _DAY * round((moment.at - found.at) / _DAY))
             is_surer = moment.precision == "day" or other.zone or dates.states_zone(other.value)
             if is_surer and moment.at - _WIDEST_OFFSET <= found.at <= moment.latest + _WIDEST_OFFSET:
                 best, moment = other, found
@@ -126,12 +129,12 @@ class Fields:
         stated = zone_named(self.text("zone")) if filled and self.columns["zone"] else None
         for name, value in [(name, value) for name, value in filled if not is_clock(value)] or filled:
             zone = split_label(name)[1]
-            if clocks and ":" not in (day := _MIDNIGHT.sub("", str(value))):
-                label, clock = next((pair for pair in clocks if split_label(pair[0])[1] == zone), clocks[0])
-                if not re.fullmatch(r"\d{9,}", day):
-                    yield _Written(name, f"{day} {clock}", split_label(label)[1] or zone or stated)
-                    continue
-            yield _Written(name, value, zone or stated)
+            day = _MIDNIGHT.sub("", str(value))
+            if not clocks or ":" in day or re.fullmatch(r"\d{9,}", day):
+                yield _Written(name, value, zone or stated)
+                continue
+            for label, clock in sorted(clocks, key=lambda pair: split_label(pair[0])[1] != zone):
+                yield _Written(label, f"{day} {clock}", split_label(label)[1] or zone or stated)
 
     def _require_known_zone(self) -> None:
         for name, value in self.filled("zone"):

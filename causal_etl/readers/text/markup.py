@@ -40,14 +40,16 @@ def text_of(html: str) -> str:
 
 def inline_text_of(html: str) -> str:
     """The words of a text that has only inline tags, with its line breaks."""
-
-    def words(element: etree._Element) -> str:
-        if styles.is_unseen(element.tag, element.attrib):
-            return ""
-        inner = (element.text or "") + "".join(words(child) + (child.tail or "") for child in element)
-        return raised(inner) if styles.is_raised(element.tag, element.attrib) else inner
-
-    return settle(words(etree.HTML(f"<pre>{html.replace(chr(0), '')}</pre>", etree.HTMLParser(huge_tree=True))))
+    nests: list[list[str]] = [[]]
+    root = etree.HTML(f"<pre>{html.replace(chr(0), '')}</pre>", etree.HTMLParser(huge_tree=True))
+    for event, element in etree.iterwalk(root, events=("start", "end")):
+        if event == "start":
+            nests.append([element.text or ""])
+            continue
+        words = "".join(nests.pop())
+        is_unseen, is_raised, _ = _looks(element.tag, *element.items())
+        nests[-1] += ["" if is_unseen else raised(words) if is_raised else words, element.tail or ""]
+    return settle("".join(nests[0]))
 
 
 def paragraphs_of(chunks: Iterable[str], facts: dict[str, str] | None = None) -> Iterator[Paragraph]:
