@@ -125,7 +125,7 @@ class _Place:
     def _follows_move(self) -> bool:
         last = self._last
         if last in _DIRECTIONS and last not in MOVES:
-            return self._second_last not in _PHRASAL_VERBS
+            return self._second_last not in _PHRASAL_VERBS and self._before[-3:-1] != ["flat", "to"]
         if last in _SUMS and not self._is_relative and self._written.amount.unit:
             return (self._metric in _PRICES and not last.startswith("rais")) or self._after[0] in ("to", ",")
         if last in ("of", "was", "were", "is", "be"):
