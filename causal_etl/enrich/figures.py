@@ -30,7 +30,9 @@ _WORD = re.compile(r"[\w'’]+(?:[-.]\w+)*|[,(%]")
 _LONG_HEDGE = re.compile(
     r"\b(?:(?:more|less) than|as (?:much|low|high|many|little|far) as|at (?:least|most)|close to|"
     r"(?:(?<=by )|(?<=fall )|(?<=fell )|(?<=drop )|(?<=cut )|(?<=lose )|(?<=grow )|(?<=decline )|(?<=of ))up to|"
-    r"(?:[\w-]+-than-[\w-]+)|(?:year|month|quarter)[ -](?:on|over)[ -](?:year|month|quarter)|average of)\s"
+    r"(?:[\w-]+-than-[\w-]+)|\w+ than (?:expected|forecast)|"
+    r"(?<=at a )(?:pace|rate) of|(?<=annual )(?:pace|rate) of|"
+    r"(?:year|month|quarter)[ -](?:on|over)[ -](?:year|month|quarter)|average of)\s"
 )
 _RANGE = re.compile(r" ?[-–] ?| to | and | or ")
 _RESTATED = re.compile(r"(?: (?:a|per) \w+)?,? ?\(?(?:or )?(?:(?:about|nearly|almost|approximately|roughly|by) )*")
@@ -131,7 +133,7 @@ class _Place:
         if last in ("of", "was", "were", "is", "be"):
             return self._sizes_noun()
         if last == "at":
-            return self._second_last in _PACES and self._is_relative
+            return self._second_last in _PACES and self._metric not in ("share_price", "rates") and self._is_relative
         if last == "by":
             return bool(self._written.amount.unit) or self._is_large or not MOVES.isdisjoint(self._before)
         if not self._is_relative and self._clause.endswith((" a ", " an "), 0, self._written.start):

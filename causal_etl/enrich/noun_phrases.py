@@ -1,10 +1,13 @@
 """Noun phrases among tagged words."""
 
+from itertools import takewhile
+
 from causal_etl.enrich.wording.phrases import singular
 from causal_etl.enrich.wording.tagging import NOUNS, Token
 
 _INSIDE = {*NOUNS, "adjective", "number", "possessive"}
-_ATTACHING = {"of", "by", "in", "with", "between", "over", "to", "on", "at", "for", "against", "into"}
+_SPECIFYING = {"of", "by", "with", "between", "over", "to", "at", "against", "into"}
+_ATTACHING = {*_SPECIFYING, "in", "on", "for"}
 
 
 def around(tokens: list[Token], noun: int) -> list[Token]:
@@ -24,6 +27,21 @@ def around(tokens: list[Token], noun: int) -> list[Token]:
             break
         end = following
     return tokens[start:end]
+
+
+def is_specific(phrase: list[Token]) -> bool:
+    """Whether the phrase says which one: "the port strike" does, and "a bitter strike in May" does not."""
+    nouns = takewhile(lambda token: token.tag != "preposition", phrase)
+    describing = [token for token in nouns if token.tag in (*NOUNS, "number") or token.word.endswith(("al", "ic"))]
+    return len(describing) > 1 or any(token.word in _SPECIFYING for token in phrase)
+
+
+def complement(tokens: list[Token], subject: Token) -> list[Token]:
+    """What follows "This is": "a sound decision"."""
+    rest = [token for token in tokens if token.start > subject.start]
+    if len(rest) < 3 or rest[0].word not in ("is", "was", "'s") or rest[1].word not in ("a", "an", "the"):
+        return []
+    return [rest[1], *takewhile(lambda token: token.tag in _INSIDE, rest[2:])]
 
 
 def head(phrase: list[Token]) -> Token:

@@ -10,6 +10,7 @@ _DATELINE = re.compile(r"[^a-z]{0,40}[\w ,./]{0,25}\([A-Z][A-Za-z ]{1,20}\) ?(?:
 _SUBHEAD = re.compile(r"(?:[A-Z][A-Z'-]+,? ){2,9}(?=[A-Z][a-z]|[\"“])")  # glued to its paragraph
 _CLAUSE_OPENERS = {"and", "but", "while", "although", "though", "because", "so", "as", "after", "when", "if", "since"}
 _SPEECH = {"said", "says", "say", "told", "warned", "argued", "added", "believes", "think", "thinks", "claims"}
+_LEADING_IN = {*REPORTING, "that", "attributed", "blamed", "called"}
 _STOPS = {",", ";", ":", "--", "—", "–"}
 _SUBJECT_ENDS = {*_STOPS, "which", "who", "that", "("}
 _DAYS = {"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday", "today", "yesterday"}
@@ -42,6 +43,14 @@ def proposition(text: str, sentence: Span) -> Proposition:
     said = _what_was_said(tokens[verb + 1 :])
     is_speech = tokens[verb].word in _SPEECH
     return Proposition(said, subject(tokens)) if has_verb(said) or (is_speech and not said) else Proposition(tokens, [])
+
+
+def finished(tokens: list[Token]) -> list[Token]:
+    """What the words before a pronoun assert. "Sales fell, and analysts said" asserts that sales fell."""
+    if tokens and (tokens[-1].word in _LEADING_IN or tokens[-1].tag in ("preposition", "auxiliary", "verb")):
+        breaks = [place for place, token in enumerate(tokens) if token.word in _CLAUSE_OPENERS | _STOPS]
+        tokens = trimmed(tokens[: breaks[-1]]) if breaks else []
+    return tokens if has_verb(tokens) and len(tokens) > 2 else []
 
 
 def clauses(tokens: list[Token]) -> list[list[Token]]:
@@ -81,7 +90,7 @@ def subject(tokens: list[Token]) -> list[Token]:
 
 
 def has_verb(tokens: list[Token]) -> bool:
-    return any(token.tag in FINITE for token in tokens)
+    return _first_verb(tokens) is not None
 
 
 def trimmed(tokens: list[Token]) -> list[Token]:
@@ -107,7 +116,14 @@ def _without_adverbs(tokens: list[Token]) -> list[Token]:
 
 
 def _first_verb(tokens: list[Token]) -> int | None:
-    return next((place for place, token in enumerate(tokens) if token.tag in FINITE), None)
+    """Outside any relative clause that commas set off."""
+    is_relative = False
+    for place, token in enumerate(tokens):
+        if token.word == ",":
+            is_relative = place + 1 < len(tokens) and tokens[place + 1].word in ("who", "which", "whose")
+        elif token.tag in FINITE and not is_relative:
+            return place
+    return None
 
 
 def _without_last_attribution(tokens: list[Token]) -> list[Token]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
 from causal_etl.enrich import noun_phrases
-from causal_etl.enrich.propositions import Proposition, clauses, has_verb, proposition, subject
+from causal_etl.enrich.propositions import Proposition, clauses, finished, proposition, subject
 from causal_etl.enrich.wording.lists import word_lists, word_set
 from causal_etl.enrich.wording.phrases import singular
 from causal_etl.enrich.wording.tagging import FINITE, NOUNS, REPORTING, Token, extent, tag
@@ -37,6 +37,10 @@ _NEAR, _FAR = 3, 20  # sentences
 _NEAR_CHARACTERS, _FAR_CHARACTERS = 500, 4000
 
 Words = list[Token]
+
+
+def _has_doer(said: Proposition) -> bool:
+    return any(token.tag == "name" or token.word in _DOERS for token in subject(said.in_full))
 
 
 class References:
@@ -73,20 +77,20 @@ class References:
         return self._fact(span, partner)
 
     def _of_noun(self, span: Span, partner: Span, noun: str, is_pointed: bool) -> Words:
-        near = self._statements(span, partner, _NEAR)
+        last, near = self._statements(span, partner, 1), self._statements(span, partner, _NEAR)
         if noun in _HAPPENINGS:
-            found = self._fuller_phrase(span, noun, _NEAR_CHARACTERS) or self._action(near)
+            found = self._action(last) or self._action(said for said in near if _has_doer(said))
             return found or (self._fact(span, partner) if is_pointed else self._action(self._lead(span)))
-        if noun in _CUES:
-            in_the_lead = noun in _IN_THE_LEAD and not is_pointed
+        if noun in _IN_THE_LEAD and not is_pointed:
             return (
-                self._cued(self._statements(span, partner, 1) if in_the_lead else near, noun)
-                or self._fuller_phrase(span, noun, _NEAR_CHARACTERS)
-                or self._cued(self._lead(span) if in_the_lead else (), noun)
+                self._cued(last, noun)
+                or self._cued(self._lead(span), noun)
                 or self._fuller_phrase(span, noun, _FAR_CHARACTERS)
-                or self._cued(self._statements(span, partner, _FAR if in_the_lead else 0), noun)
-                or (self._fact(span, partner) if is_pointed else [])
+                or self._cued((one for one in self._statements(span, partner, _FAR) if not self._is_quoted(one)), noun)
             )
+        if noun in _CUES:
+            found = self._cued(last, noun) or self._fuller_phrase(span, noun, _NEAR_CHARACTERS)
+            return found or (self._fact(span, partner) if is_pointed else self._cued(near, noun))
         if is_pointed:
             found = self._fuller_phrase(span, noun, _NEAR_CHARACTERS)
             return found or (self._fact(span, partner) if noun in _ABSTRACT | _OCCURRENCES else [])
@@ -99,23 +103,24 @@ class References:
     def _action(self, statements: Iterable[Proposition]) -> Words:
         """The first thing that someone did, or will do, as against a comment or a state of affairs."""
         for said in statements:
-            verbs = [token.word for token in said.tokens if token.tag in (*FINITE, "infinitive", "participle")]
-            is_state = not verbs or _STATES.issuperset(verbs[:2]) or any(one.word == "not" for one in said.tokens)
-            doer = subject(said.tokens)
-            is_named = any(token.tag == "name" or token.word in _DOERS for token in doer)
-            if is_named and not is_state and not self._is_quoted(said) and not self._is_anaphor(doer):
+            verbs = [
+                token.word for token in said.tokens if token.tag in (*FINITE, "infinitive", "participle", "gerund")
+            ]
+            is_denied = any(token.word in ("not", "no", "declined") for token in said.tokens[:15])
+            is_deed = verbs and not _STATES.issuperset(verbs[:2]) and not is_denied
+            if is_deed and not self._is_quoted(said) and not self._is_anaphor(subject(said.tokens)):
                 return said.in_full
         return []
 
     def _cued(self, statements: Iterable[Proposition], noun: str) -> Words:
-        """The first clause with a verb of the noun's kind: "rose" for "the increase"."""
+        """The first clause with a word of the noun's kind: "rose" for "the increase"."""
         for said in statements:
             if "said" in _CUES[noun] and (said.speaker or self._is_quoted(said)):
                 return said.tokens
-            if self._is_quoted(said) or f"the {noun}" in extent(said.tokens).of(self._text).lower():
+            if f"the {noun}" in extent(said.tokens).of(self._text).lower():
                 continue
             for place, part in enumerate(clauses(said.tokens)):
-                if any(token.word in _CUES[noun] and token.tag not in (*NOUNS, "adjective") for token in part):
+                if any(token.word in _CUES[noun] and (token.tag != "name" or part[0].start == 0) for token in part):
                     return part if place else said._replace(tokens=part).in_full
         return []
 
@@ -131,7 +136,9 @@ class References:
                 candidates = [*subjects, said.speaker]
             for candidate in filter(None, candidates):
                 if not plural and [token.word for token in candidate] in (["this"], ["that"]):
-                    return self._fact(extent(candidate), span)
+                    return noun_phrases.complement(said.tokens, candidate[0]) or self._fact(extent(candidate), span)
+                if candidate[-1].word == "fact":
+                    return []
                 if noun_phrases.agrees(candidate, plural) and (plural or not self._is_person(candidate, said)):
                     earlier = self._resolve(extent(candidate), span) if len(candidate) > 1 else []
                     return earlier or candidate
@@ -150,16 +157,17 @@ class References:
             if head is None or singular(tokens[head].word) != noun or tokens[head].tag not in NOUNS:
                 continue
             phrase = noun_phrases.around(tokens, head)
-            says_more = sum(token.tag != "determiner" for token in phrase) > 1
-            if says_more and not self._is_anaphor(phrase) and not self._is_aside(word):
+            agrees = (tokens[head].word == noun) == (not span.of(self._text).endswith("s") or noun.endswith("s"))
+            if agrees and noun_phrases.is_specific(phrase) and not self._is_aside(word):
                 return phrase
         return []
 
     def _statements(self, span: Span, partner: Span, reach: int) -> Iterator[Proposition]:
         """Of what was said earlier, that which is whole and is not the relation's other half."""
         for place, said in enumerate(self._earlier(span, reach)):
-            if said.tokens and (place or _is_whole(said.tokens)) and not extent(said.tokens).touches(partner):
-                yield said
+            tokens = said.tokens if place else finished(said.tokens)
+            if tokens and not extent(tokens).touches(partner):
+                yield said._replace(tokens=tokens)
 
     def _earlier(self, span: Span, reach: int) -> Iterator[Proposition]:
         """What the span's own sentence has said so far, and then each sentence before it."""
@@ -213,8 +221,3 @@ class References:
     @cached_property
     def _sentences(self) -> list[Span]:
         return sentences(self._text)
-
-
-def _is_whole(words: Words) -> bool:
-    """Whether the words before a pronoun assert something, as "I think" and "It is not clear how much of" do not."""
-    return has_verb(words) and len(words) > 3 and words[-1].tag not in ("preposition", "auxiliary", "verb")
