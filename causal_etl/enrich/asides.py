@@ -9,13 +9,15 @@ from causal_models.spans import Span
 
 _LISTS = word_lists("asides")
 _HEADING = re.compile(rf"\W*(?:{'|'.join(_LISTS['headings'])})\W*", re.IGNORECASE)
-_OPENING = re.compile(rf"[^\w©]*(?:{'|'.join(_LISTS['teasers'] + _LISTS['notices'])})", re.IGNORECASE)
+_TEASER, _NOTICE = (re.compile(rf"[^\w©]*(?:{'|'.join(_LISTS[name])})", re.I) for name in ("teasers", "notices"))
 _INLINE = re.compile(
     r"[(\[](?:read|see|related|also read|watch)(?: \w+)?:[^)\]\n]*|"
-    r"(?<=[.?!”\"] )(?:(?:read (?:more|also|next)|see also|also read|now watch|don['’]t miss):|(?-i:RELATED:)).*",
+    r"(?<=[.?!”\"] )(?:(?:read (?:more|also|next)|see also|also read|now watch|don['’]t miss):|(?-i:RELATED:)).{0,180}",
     re.IGNORECASE,
 )
 _ENDS_SENTENCE = re.compile(r"(?:\.|[?!…][\"”])[\"'”’)\]]*\s*$")
+# A page that was saved as one long line loses only the words near a disclaimer's own.
+_REACH_BEFORE, _REACH_AFTER = 1500, 300
 _LONGEST_HEADLINE = 180
 _SHORTEST_UNMARKED_LIST = 3
 _LONGEST_LIST = 60
@@ -28,25 +30,21 @@ class Asides:
         self._text, self._is_filing = text, is_filing
 
     def hold(self, span: Span) -> bool:
-        start = self._text.rfind("\n", 0, span.start) + 1
-        end = self._text.find("\n", span.start)
-        line = self._text[start : end if end >= 0 else None]
-        if self._is_disclaimer(line, span.shifted(-start)):
+        earliest, latest = max(span.start - _REACH_BEFORE, 0), span.end + _REACH_AFTER
+        start = self._text.rfind("\n", earliest, span.start) + 1
+        line = self._text[start or earliest : latest].partition("\n")[0]
+        if _is_disclaimer(line.lower()):
             return True
         if self._is_filing:
             return False
-        if ":" in line and any(span.touches(Span(*one.span()).shifted(start)) for one in _INLINE.finditer(line)):
+        inline = _INLINE.finditer(line) if ":" in line else ()
+        if any(span.touches(Span(*one.span()).shifted(start or earliest)) for one in inline):
             return True
         return start > 0 and (self._is_teaser(line, span.start - start) or self._is_listed(line, start))
 
-    def _is_disclaimer(self, line: str, span: Span) -> bool:
-        """A page that was saved as one long line loses only the words near the disclaimer's own."""
-        near = line[max(span.start - 1200, 0) : span.end + 300].lower()
-        return any(cue in near and _disclaimer(cue).search(near) for cue in _LISTS["disclaimers"])
-
     def _is_teaser(self, line: str, offset: int) -> bool:
         """Scrapers glue the next paragraph to a teaser, so only a headline's length of it counts."""
-        return bool(_OPENING.match(line)) and (offset < _LONGEST_HEADLINE or line[:7].lower() in ("disclai", "disclos"))
+        return bool(_NOTICE.match(line) or (offset < _LONGEST_HEADLINE and _TEASER.match(line)))
 
     def _is_listed(self, line: str, start: int) -> bool:
         """Whether the line is one of a run of headlines, under a heading or at the article's foot."""
@@ -69,12 +67,16 @@ class Asides:
 
 
 def _is_headline(line: str) -> bool:
-    return len(line) <= _LONGEST_HEADLINE and not _ENDS_SENTENCE.search(line[-8:])
+    return len(line) <= _LONGEST_HEADLINE and not line[:2].islower() and not _ENDS_SENTENCE.search(line[-8:])
 
 
 def _is_linked_headline(line: str) -> bool:
     """Bullets and figures mark a summary of the article itself."""
     return _is_headline(line) and not line.startswith(("•", "*", "- ")) and not re.search(r"\d ?(?:%|percent)", line)
+
+
+def _is_disclaimer(line: str) -> bool:
+    return any(cue in line and _disclaimer(cue).search(line) for cue in _LISTS["disclaimers"])
 
 
 @cache

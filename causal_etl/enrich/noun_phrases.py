@@ -1,13 +1,13 @@
 """Noun phrases among tagged words."""
 
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from causal_etl.enrich.wording.phrases import singular
 from causal_etl.enrich.wording.tagging import NOUNS, Token
 
 _INSIDE = {*NOUNS, "adjective", "number", "possessive"}
-_SPECIFYING = {"of", "by", "with", "between", "over", "to", "at", "against", "into"}
-_ATTACHING = {*_SPECIFYING, "in", "on", "for"}
+_SPECIFYING = {"of", "by", "with", "between", "over", "to", "at", "against", "into", "for"}
+_ATTACHING = {*_SPECIFYING, "in", "on"}
 
 
 def around(tokens: list[Token], noun: int) -> list[Token]:
@@ -23,17 +23,26 @@ def around(tokens: list[Token], noun: int) -> list[Token]:
         following = end + 1
         while following < len(tokens) and tokens[following].tag in (*_INSIDE, "determiner", "infinitive"):
             following += 1
+            if _joins_names(tokens, following):
+                following += 1
         if tokens[following - 1].tag not in NOUNS:
             break
         end = following
     return tokens[start:end]
 
 
+def _joins_names(tokens: list[Token], place: int) -> bool:
+    return [token.word if token.tag != "name" else "" for token in tokens[place - 1 : place + 2]] == ["", "and", ""]
+
+
 def is_specific(phrase: list[Token]) -> bool:
     """Whether the phrase says which one: "the port strike" does, and "a bitter strike in May" does not."""
     nouns = takewhile(lambda token: token.tag != "preposition", phrase)
     describing = [token for token in nouns if token.tag in (*NOUNS, "number") or token.word.endswith(("al", "ic"))]
-    return len(describing) > 1 or any(token.word in _SPECIFYING for token in phrase)
+    links = {
+        token.word for token, after in pairwise(phrase) if token.word != "in" or after.tag in ("noun", "adjective")
+    }
+    return len(describing) > 1 or not links.isdisjoint({*_SPECIFYING, "in"})
 
 
 def complement(tokens: list[Token], subject: Token) -> list[Token]:

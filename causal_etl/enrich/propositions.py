@@ -47,10 +47,11 @@ def proposition(text: str, sentence: Span) -> Proposition:
 
 def finished(tokens: list[Token]) -> list[Token]:
     """What the words before a pronoun assert. "Sales fell, and analysts said" asserts that sales fell."""
-    if tokens and (tokens[-1].word in _LEADING_IN or tokens[-1].tag in ("preposition", "auxiliary", "verb")):
+    if tokens and (tokens[-1].word in _LEADING_IN or tokens[-1].tag in ("preposition", "auxiliary", "verb", "gerund")):
         breaks = [place for place, token in enumerate(tokens) if token.word in _CLAUSE_OPENERS | _STOPS]
         tokens = trimmed(tokens[: breaks[-1]]) if breaks else []
-    return tokens if has_verb(tokens) and len(tokens) > 2 else []
+    tokens = _without_adverbs(tokens)
+    return trimmed(tokens) if has_verb(tokens) and len(tokens) > 2 else []
 
 
 def clauses(tokens: list[Token]) -> list[list[Token]]:
@@ -152,7 +153,9 @@ def _ends_report(tokens: list[Token], comma: int, place: int) -> bool:
 
 def _what_was_said(tokens: list[Token]) -> list[Token]:
     """Skips "on Monday", "in a statement" and "that"."""
-    place = 0
+    opening = tokens[:9]
+    place = next((place for place, token in enumerate(opening) if token.word == "that"), 0)
+    place = 0 if has_verb(opening[:place]) else place
     while place < len(tokens) - 1:
         if tokens[place].word in _DAYS or (
             tokens[place].word in ("that", "reuters", "reporters") and tokens[place + 1].tag not in FINITE

@@ -81,16 +81,15 @@ class References:
         if noun in _HAPPENINGS:
             found = self._action(last) or self._action(said for said in near if _has_doer(said))
             return found or (self._fact(span, partner) if is_pointed else self._action(self._lead(span)))
-        if noun in _IN_THE_LEAD and not is_pointed:
+        if noun in _IN_THE_LEAD:
             return (
                 self._cued(last, noun)
                 or self._cued(self._lead(span), noun)
                 or self._fuller_phrase(span, noun, _FAR_CHARACTERS)
-                or self._cued((one for one in self._statements(span, partner, _FAR) if not self._is_quoted(one)), noun)
             )
         if noun in _CUES:
             found = self._cued(last, noun) or self._fuller_phrase(span, noun, _NEAR_CHARACTERS)
-            return found or (self._fact(span, partner) if is_pointed else self._cued(near, noun))
+            return found or self._cued(near, noun)
         if is_pointed:
             found = self._fuller_phrase(span, noun, _NEAR_CHARACTERS)
             return found or (self._fact(span, partner) if noun in _ABSTRACT | _OCCURRENCES else [])
@@ -113,15 +112,18 @@ class References:
         return []
 
     def _cued(self, statements: Iterable[Proposition], noun: str) -> Words:
-        """The first clause with a word of the noun's kind: "rose" for "the increase"."""
+        """The first clause or phrase of the noun's kind: "sales rose" or "a rise in sales" for "the increase"."""
         for said in statements:
             if "said" in _CUES[noun] and (said.speaker or self._is_quoted(said)):
                 return said.tokens
-            if f"the {noun}" in extent(said.tokens).of(self._text).lower():
-                continue
             for place, part in enumerate(clauses(said.tokens)):
-                if any(token.word in _CUES[noun] and (token.tag != "name" or part[0].start == 0) for token in part):
-                    return part if place else said._replace(tokens=part).in_full
+                for index, token in enumerate(part):
+                    if token.word not in _CUES[noun] and singular(token.word) != noun:
+                        continue
+                    if token.tag in NOUNS and noun_phrases.is_specific(phrase := noun_phrases.around(part, index)):
+                        return phrase
+                    if token.tag not in NOUNS:
+                        return part if place else said._replace(tokens=part).in_full
         return []
 
     def _thing(self, span: Span, *, plural: bool) -> Words:
@@ -208,7 +210,7 @@ class References:
     def _is_anaphor(self, phrase: Words) -> bool:
         anaphor = _ANAPHOR.fullmatch(self._text, *extent(phrase)) if phrase else None
         if not anaphor or not anaphor["noun"]:
-            return bool(anaphor) and phrase[0].word in ("this", "that")
+            return False
         noun = singular(anaphor["noun"].lower())
         return noun in _HAPPENINGS or noun in _CUES or noun in _OCCURRENCES
 

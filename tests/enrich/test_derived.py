@@ -140,8 +140,8 @@ def test_what_a_cause_refers_to(text, words):
 
 
 def test_a_reference_brings_its_topics_and_entities():
-    row = derived("Acme Corp (NYSE: ACM) was hit by new tariffs. {That} hurt [its suppliers].")
-    assert (row.topics, row.cause_entities) == (("tariffs",), ("company:ACM",))
+    row = derived("Acme Corp (NYSE: ACMX) was hit by new tariffs. {That} hurt [its suppliers].")
+    assert (row.topics, row.cause_entities) == (("tariffs",), ("company:ACMX",))
 
 
 def test_the_increase_is_the_clause_that_rose():

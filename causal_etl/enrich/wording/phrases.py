@@ -35,6 +35,8 @@ def plain_words(text: str) -> list[str]:
 def singular(word: str) -> str:
     if len(word) < 4 or not word.endswith("s") or word.endswith(("ss", "us", "is")) or word in _class("$unchanging"):
         return word
+    if word == "crises":
+        return "crisis"
     if word.endswith("ies") and len(word) > 4:
         return word[:-3] + "y"
     return word[:-2] if _PLURAL_IN_ES.search(word) else word[:-1]

@@ -35,7 +35,9 @@ def extent(tokens: list[Token]) -> Span:
 
 
 def is_known(word: str) -> bool:
-    return word in _lexicon() or word.removesuffix("s") in _lexicon()
+    """Whether the lexicon has the word, or the word that it is a form of."""
+    stem = re.sub(r"(?:s|ing|ier|iest|i[sz]e)$", "", word)
+    return any(form in _lexicon() for form in (word, stem, f"{stem}e", f"{stem}y", word.removeprefix("non")))
 
 
 def is_function_word(word: str) -> bool:
@@ -65,8 +67,8 @@ def _in_context(before: Token, token: Token, after: Token) -> str:
             return "infinitive" if before.word != "to" or token.tag != "noun" or _opens_object(after) else "noun"
         case "verb" if before.tag in _BEFORE_NOUNS and before.word != "this":
             return "noun"
-        case "verb" if token.word in ("say", "says", "think", "believe", "argue"):
-            return "verb"
+        case "verb" | "past" if token.word in ("say", "says", "said", "think", "believe", "argue"):
+            return token.tag
         case "verb" if before.tag not in ("pronoun", "subordinator") and (after.tag in FINITE or not after.word):
             return "noun"
         case "noun" if before.tag in ("noun", "name", "pronoun") and _is_verb(token.word.removesuffix("s")):
