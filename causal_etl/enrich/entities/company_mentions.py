@@ -178,7 +178,7 @@ class _Reader:
             return claim.source != Source.BRAND or len(words) == 1 or not run.in_title or words[0] == "model"
         if not self._stands_alone(run, first, last):
             return False
-        if not is_famous and not (claim.holds_on(self._day) or (len(words) > 1 and claim.source != Source.FORMER)):
+        if not is_famous and not claim.holds_on(self._day):
             return False
         if len(words) > 1 and not (self._ordinary.issuperset(words) or name.isupper()):
             return True

@@ -9,8 +9,11 @@ from causal_etl.enrich.entities.heads import Measure, Owner, Pointer, has_strang
 from causal_etl.enrich.entities.speakers import speaker
 from causal_etl.enrich.entities.things import things
 from causal_etl.enrich.entities.vocabulary import COMPANY_VERBS, REPORTING
+from causal_models.spans import Span
 
 _IT_AND_VERB = re.compile(r"it(?: (?:also|has|had|will|would|is|was|now|later|still))* (\w+)", re.I)
+_RELATIVE_PRONOUN = re.compile(r",? (?:which|who|that) \Z")
+_JUST_SAID = len("said on Wednesday that ") + 1
 _COMPANY = of_type("company")
 
 
@@ -29,11 +32,21 @@ class Discourse:
 
     def actor(self, position: int) -> Entity | None:
         """Who does what a verb phrase at this position says: the subject of the clause that it lies in."""
-        clauses = self._clauses_before(position)
-        if clauses:
+        if relative := _RELATIVE_PRONOUN.search(self._article.text, position - 12, position):
+            named_before = self._article.within(Span(relative.start() - 3, relative.start()))
+            return named_before[0].entity if named_before else None
+        if clauses := self._clauses_before(position):
             return self.resolve(clauses[-1].owner)
         named = set(self._focus.named_in_sentence(position, _COMPANY))  # "Acme's owner, Harlowe, refused"
         return named.pop() if len(named) == 1 else None
+
+    def speaker_of(self, position: int) -> Entity | None:
+        """The company that the article is about, if it is the one that makes the statement at this position."""
+        is_speaking = any(
+            clause.owner == self._focus.topic and clause.verb.word in REPORTING
+            for clause in self._clauses_before(position)
+        )
+        return self._focus.topic if is_speaking else None
 
     def _pointed_at(self, pointer: Pointer) -> Entity | None:
         focus, position = self._focus, pointer.position
@@ -74,7 +87,7 @@ class Discourse:
             case "rate":
                 return otherwise or focus.latest(position, of_type("rate"))
             case "price":
-                priced = of_type("commodity", "currency", "rate")
+                priced = of_type("commodity", "currency", "rate", "index")
                 found = focus.just_named(position, of_type("commodity"), reach=0) or focus.in_headline(priced)
                 return found or self._part_of_economy(position) or focus.just_named(position, priced, reach=1)
 
@@ -85,6 +98,8 @@ class Discourse:
         for clause in earlier[:1] + earlier[:0:-1]:
             if entity := self.resolve(clause.owner):
                 return entity
+        if earlier and has_stranger(earlier[-1].opening) and position - earlier[-1].verb.start < _JUST_SAID:
+            return None
         if named := focus.named_in_sentence(position, _COMPANY):
             return named[-1] if named[-1] == focus.topic or len(named) == 1 else None
         verb = _IT_AND_VERB.match(article.text, position)
@@ -111,7 +126,7 @@ class Discourse:
         clauses = self._clauses_before(position) or (self._article.clauses(sentence - 1) if sentence else [])
         owners = {clause.owner for clause in clauses if clause.owner or clause.verb.word not in REPORTING}
         only = owners.pop() if len(owners) == 1 else None
-        return only if isinstance(only, Entity) and only.type in ("sector", "company") else None
+        return only if isinstance(only, Entity) and (only.type == "sector" or only.ticker) else None
 
     def _described(self, position: int, sector: str | None) -> Entity | None:
         def fits(entity: Entity | None) -> bool:
@@ -145,6 +160,8 @@ class Discourse:
         named = focus.named_in_sentence(position, of_type("company", "sector"))
         if focus.topic in named:
             return focus.topic
+        if not focus.topic and (sector := focus.in_headline(of_type("sector"))):
+            return next(filter(_COMPANY, named), sector)
         current = focus.company(position)
         if named and current not in named:  # the sentence has turned to others
             return otherwise or (current if current == focus.topic and _COMPANY(named[-1]) else None)
@@ -155,7 +172,7 @@ class Discourse:
         focus = self._focus
         if not focus.is_about_an_economy:
             return focus.just_named(position, of_type("sector"), reach=0) or focus.in_headline(of_type("sector"))
-        return focus.just_named(position, of_type("sector"), reach=3) or focus.headline_country
+        return focus.just_named(position, of_type("sector"), reach=1) or focus.headline_country
 
     def _is_national(self, position: int) -> bool:
         return bool(self._focus.named_in_sentence(position, of_type("country", "institution")))

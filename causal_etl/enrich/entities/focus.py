@@ -8,7 +8,7 @@ from functools import cached_property
 from causal_etl.enrich.entities.article import Article, Clause
 from causal_etl.enrich.entities.entity import Entity
 from causal_etl.enrich.entities.things import things
-from causal_etl.enrich.entities.vocabulary import RATING_AGENCIES, REPORTING
+from causal_etl.enrich.entities.vocabulary import COMMENTATORS, NATIONAL_SECTORS, REPORTING
 from causal_models.spans import Span
 
 _RECENT = 4  # sentences for which an entity stays under discussion without being named
@@ -60,12 +60,22 @@ class Focus:
 
     @cached_property
     def headline_country(self) -> Entity | None:
+        if self._is_worldwide:
+            return None
         homes = {things().home(entity) for entity in self._headline} - {None}
         return homes.pop() if len(homes) == 1 else None
 
     @cached_property
+    def _is_worldwide(self) -> bool:
+        first = self._headline[0] if self._headline else None
+        return first is not None and (first.type == "commodity" or first.id == "institution:central_banks")
+
+    @cached_property
     def is_about_an_economy(self) -> bool:
-        is_national = all(entity.type == "country" or things().is_central_bank(entity) for entity in self._headline)
+        is_national = all(
+            entity.type == "country" or entity.id in NATIONAL_SECTORS or things().is_central_bank(entity)
+            for entity in self._headline
+        )
         return is_national and self.headline_country is not None and not self.topic
 
     def company(self, position: int) -> Entity | None:
@@ -88,14 +98,11 @@ class Focus:
         return self.topic
 
     def country(self, position: int) -> Entity | None:
-        """The headline's, else the only one just named, else the one that the article keeps naming."""
-        if self.headline_country:
+        """The headline's, else the only one in this sentence, else the one that the article keeps naming."""
+        if self.headline_country or self._is_worldwide:
             return self.headline_country
-        for reach in range(3):
-            homes = {things().home(entity) for entity in self.named(self._back(position, reach))} - {None}
-            if homes:
-                return homes.pop() if len(homes) == 1 else self._main_country
-        return self._main_country
+        homes = {things().home(entity) for entity in self.named(self._back(position, 0))} - {None}
+        return homes.pop() if len(homes) == 1 else self._main_country
 
     def latest(self, position: int, fits: Test, reach: int = _RECENT) -> Entity | None:
         """The last that fits in the sentences just before, else the headline's."""
@@ -122,7 +129,7 @@ class Focus:
             return False
         is_broker = entity.sector in _BROKERS and not (self.topic and self.topic.sector in _BROKERS)
         gives_view = clause.verb.word in REPORTING or self.topic is not None
-        return entity.id in RATING_AGENCIES or (is_broker and gives_view and bool(self._headline))
+        return entity.id in COMMENTATORS or (is_broker and gives_view and bool(self._headline))
 
     def _back(self, position: int, sentences: int) -> Span:
         article = self._article
@@ -144,7 +151,7 @@ class Focus:
         dateline = _DATELINE_CITY.search(self._article.text, 0, 400)
         if home := dateline and things().cities.get(dateline[1].title()):
             homes[home] += 2
-        return _clear_leader(homes, at_least=1)
+        return _clear_leader(homes, at_least=3)
 
 
 def _clear_leader(counts: Counter[Entity], at_least: int) -> Entity | None:

@@ -1,6 +1,7 @@
 """Whom a noun phrase is about: an entity that it names, or one that the rest of the text must supply."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from causal_etl.enrich.entities import vocabulary as words
@@ -14,6 +15,7 @@ COMPANY_METRICS = frozenset(["revenue", "profit", "margin", "cost", "cash_debt",
 
 _MEASURES = words.ACCOUNTS | words.MAYBE_ACCOUNTS | words.INDICATORS | words.MAYBE_INDICATORS | words.CHANGES
 _PARTIES = words.GOVERNMENT | words.OTHERS
+_RELATIVES = words.OTHERS | words.PARTS | words.COMPANY_NOUNS.keys()  # "Acme supplier Harlowe"
 
 
 class Pointer(NamedTuple):
@@ -43,7 +45,7 @@ def owner(phrases: Sequence[Phrase], metric: str | None) -> Owner:
             break
         found = _phrase_owner(tokens, metric)
         if isinstance(found, Entity):
-            alone = _alone(found, phrases[place + 1 :], metric)
+            alone = found if _owns_all(tokens, found) else _alone(found, phrases[place + 1 :], metric)
             if measure and not alone and found.type == "country" and measure.kind == "account":
                 return measure
             return _with_measure(measure, alone, link) if measure and alone else alone
@@ -66,7 +68,9 @@ def is_someone_elses(tokens: Sequence[Token]) -> bool:
 
 def has_stranger(tokens: Sequence[Token]) -> bool:
     """Whether a name that is no known entity heads or owns the phrase."""
-    return any(
+    unnamed = [token for token in tokens[-3:] if token.capital and not token.entity and token.word != "the"]
+    is_long_name = len(unnamed) == 3 and head(tokens) not in _MEASURES  # of ordinary words
+    return is_long_name or any(
         token.capital
         and not token.entity
         and (token.owns or token is tokens[-1] or head(tokens) in ("shares", "stock"))
@@ -97,6 +101,11 @@ def _with_measure(measure: Measure, named: Entity, link: str | None) -> Owner:
     return measure.otherwise if measure.otherwise and named.type == "country" and measure.kind != "indicator" else named
 
 
+def _owns_all(tokens: Sequence[Token], found: Entity) -> bool:
+    """As Acme does in "Acme's cars and trucks"."""
+    return any(token.owns and token.entity == found for token in tokens[:-1])
+
+
 def _alone(found: Entity, rest: Sequence[Phrase], metric: str | None) -> Entity | None:
     """There is no one subject in "Acme and Harlowe", but there is in "Acme and its board"."""
     if not rest or rest[0].link != "and":
@@ -108,6 +117,7 @@ def _alone(found: Entity, rest: Sequence[Phrase], metric: str | None) -> Entity 
         return found if other == found or (found.type == "country" and other.type == "sector") else None
     first = rest[0].tokens[0]
     is_shared = first.capital or first.word == "other" or head(rest[0].tokens) in words.OTHERS
+    is_shared = is_shared or (found.type != "company" and first.word in ("bonds", "currencies", "debt"))
     return None if is_shared and found.type != "sector" else found
 
 
@@ -117,12 +127,22 @@ def _phrase_owner(tokens: Sequence[Token], metric: str | None) -> Owner:
         return pointer
     if named:
         place, entity = max(named, key=lambda pair: (_priority(tokens[pair[0]], pair[1]), pair[0]))
-        for end, token in enumerate(tokens[: max(place - 1, 0)], 1):  # a headline's verb: "regulators probe Acme"
-            if token.word.endswith("s") and not token.owns and token.word in _PARTIES:
-                return _phrase_owner(tokens[:end], metric)
+        if end := _end_of_actor(tokens[:place]):
+            return _phrase_owner(tokens[:end], metric)
         country = next((other for _, other in named if other.type == "country"), None)
         return _named_owner(tokens, place, entity, country, metric)
     return None if is_someone_elses(tokens) else _measure(tokens, metric)
+
+
+def _end_of_actor(before: Sequence[Token]) -> int:
+    """Where a verb that was taken for a noun starts, among the words before a name: "regulators probe | Acme"."""
+    for end, (token, following) in enumerate(pairwise(before), 1):
+        is_party = token.word.endswith("s") and token.word in _PARTIES and not token.owns
+        is_name = (token.entity and token.entity.type == "company") or (end == 1 and has_stranger([token]))
+        is_verb = end == len(before) - 1 and not (following.capital or following.word in _RELATIVES)
+        if is_party or (is_name and is_verb and not following.word.endswith("maker")):
+            return end
+    return 0
 
 
 def _priority(token: Token, entity: Entity) -> int:
@@ -133,7 +153,7 @@ def _priority(token: Token, entity: Entity) -> int:
 def _pointer(tokens: Sequence[Token]) -> Pointer | None:
     said = [token.word for token in tokens]
     start = tokens[0].start
-    if "its" in said or said == ["it"]:
+    if "its" in said or said[0] == "it":
         return Pointer("it", start)
     if "our" in said or said in (["we"], ["us"]):
         return Pointer("we", start)
@@ -154,6 +174,8 @@ def _pointer(tokens: Sequence[Token]) -> Pointer | None:
         if not words.NOT_A_BUSINESS.isdisjoint(said[:end]):
             return None
         return Pointer("company", start, words.COMPANY_NOUNS.get(noun))
+    if noun == "government" and end == 1:
+        return Pointer("country", start)
     is_plain = not any(token.entity or token.capital for token in tokens[1:end])
     if noun in words.THING_NOUNS and is_plain and (words.THING_NOUNS[noun] != "sector" or end == 1):
         return Pointer(words.THING_NOUNS[noun], start)

@@ -9,6 +9,7 @@ from causal_etl.enrich.entities.entity import Entity
 from causal_etl.enrich.entities.heads import Measure, MeasureKind, Owner, Pointer, head, is_someone_elses, owner
 from causal_etl.enrich.entities.tokens import PRONOUNS, Phrase, Token, is_adverb, is_verb, opening_phrases
 from causal_etl.enrich.entities.vocabulary import (
+    AUXILIARIES,
     CONJUNCTIONS,
     PREPOSITIONS,
     REPORTING,
@@ -22,7 +23,8 @@ from causal_models.spans import Span
 _EMPTY_IT = re.compile(
     r"it(?:['’]s)? (?:\w+ ){0,3}?(?:hard|harder|easy|easier|difficult|(?:im)?possible|(?:un)?clear|important|tough"
     r"|tougher|(?:un)?likely that|necessary|cheaper|time|worth|seems?|appears|looks|means|makes sense|takes|expensive"
-    r"|attractive|appealing|challenging|no \w+)\b",
+    r"|attractive|appealing|challenging|positive|negative|good|bad|great|better|no \w+)\b"
+    r"|it(?:['’]s| is| was| \w+ be) (?:an?|not|very|really|just|all|about)\b(?! \w+(?:ed|ing)\b)",
     re.I,
 )
 _KINDS: dict[str, MeasureKind] = {
@@ -60,24 +62,34 @@ def find_subject(article: Article, discourse: Discourse, effect: Span, metric: s
         if not found or is_party or (isinstance(reported, Measure) and reported.kind == "indicator"):
             found = reported
     subject = discourse.resolve(found)
+    if subject and subject.type == "country" and verb is not None and metric != "rates":
+        return _priced(tokens[verb:], metric) or subject  # "China's data lifted stocks"
     if subject:
         return None if _has_second_subject(tokens, stop, subject) else subject
     is_alone = not any(phrase.link == "and" for phrase in phrases) and not any(token.entity for token in tokens[:1])
-    if is_alone and (priced := _priced(tokens[verb or 1 :], metric)):
+    is_traded = metric != "rates" or not (phrases and is_someone_elses(phrases[0].tokens))
+    if is_alone and is_traded and (priced := _priced(tokens[verb or 1 :], metric)):
         return priced
-    return None if found else discourse.resolve(_affected(phrases, tokens[verb + 1 :] if verb else [], metric))
+    if found or not phrases or not _names_no_party(phrases[0].tokens):
+        return None
+    predicate = tokens[verb + 1 :] if verb and metric != "action" else []
+    if affected := discourse.resolve(_affected(phrases, predicate, metric)):
+        return affected
+    return discourse.speaker_of(tokens[0].start) if metric in ("cost", "cash_debt", "volume", "tax") else None
+
+
+def _names_no_party(tokens: Sequence[Token]) -> bool:
+    return not (tokens[0].word in PRONOUNS or any(token.entity for token in tokens) or is_someone_elses(tokens))
 
 
 def _affected(phrases: Sequence[Phrase], predicate: list[Token], metric: str | None) -> Owner:
     """For an effect that opens with no party: "years of doubt for Acme", "the delay added to Acme's troubles"."""
-    if not phrases or phrases[0].tokens[0].word in PRONOUNS or any(token.entity for token in phrases[0].tokens):
-        return None
     for place, phrase in enumerate(phrases[:4]):
         if is_someone_elses(phrase.tokens):
             return None
         if phrase.link in ("of", "for", "at", "in", "on", "by") and (found := owner(phrases[place:], metric)):
             is_only_a_place = isinstance(found, Entity) and found.type == "country" and phrase.link == "in"
-            if not is_only_a_place or metric == "economy":
+            if not is_only_a_place or (metric == "economy" and len(phrase.tokens) <= 2):
                 return found
     if any(token.entity for phrase in phrases for token in phrase.tokens):
         return None
@@ -96,7 +108,8 @@ def _object(predicate: Sequence[Token], metric: str | None) -> Owner:
             break
         if link == "for" or any(token.owns for token in tokens):
             found = owner([Phrase(None, tokens)], metric)
-            return None if isinstance(found, Measure) else found
+            is_party = isinstance(found, Pointer) or (isinstance(found, Entity) and found.type != "country")
+            return found if is_party else None
     return None
 
 
@@ -118,7 +131,9 @@ def _without_lead_in(tokens: list[Token]) -> list[Token]:
 
 def _is_verb_phrase(article: Article, tokens: Sequence[Token]) -> bool:
     first = tokens[0]
-    if first.entity or first.capital:
+    if first.entity or first.capital or first.word in ("are", "were"):  # whose subject is more than one
+        return False
+    if first.word.endswith("ing") and any(token.word in AUXILIARIES for token in tokens[:6]):
         return False
     if (
         first.word == "to"

@@ -70,6 +70,8 @@ def _is_meant(text: str, span: Span, name: Name, titles: Titles) -> bool:
     )
     if _ONLY_AN_ORIGIN.match(text, span.end) or (name.words == ("stocks",) and before.lower() in _IN_STORE):
         return False
+    if name.words == ("Washington",) and after.lower() in ("state", "post", "mutual"):
+        return False
     if kind == "currency" and (before.lower() in AMOUNTS or before[-1:].isdigit()):
         return False
     if kind in ("currency", "commodity", "index") and after.lower() in NOT_THE_THING:

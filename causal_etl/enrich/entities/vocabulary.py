@@ -61,7 +61,7 @@ COMPANY_NOUNS = {
 THING_NOUNS = {noun: type_ for type_, nouns in _LISTS["heads"]["things"].items() for noun in nouns.split()}
 
 NATIONAL_SECTORS = _words("things", "national_sectors")
-RATING_AGENCIES = _words("things", "rating_agencies")
+COMMENTATORS = _words("things", "commentators")
 OFFICES = _words("things", "offices")
 NOT_THE_THING = _words("things", "not_the_thing")
 MANY = _words("things", "many")
