@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from causal_etl.enrich.amounts import Amount, WrittenAmount, find_amounts
-from causal_etl.enrich.wording.lists import word_lists, word_set
+from causal_etl.enrich.wording.lists import any_of, word_lists, word_set
 from causal_etl.enrich.wording.tagging import MOVES, is_function_word
 
 _LISTS = word_lists("figures")
@@ -22,24 +22,19 @@ _LEVELS, _BASELINES, _EXPECTATIONS = (word_set(_LISTS[name]) for name in ("level
 _SUMS, _HEDGES, _RATIOS, _WEIGHED, _PACES = (
     word_set(_LISTS[name]) for name in ("sums", "hedges", "ratios", "weighed", "paces")
 )
+_RECORDS = word_set(_LISTS["records"])
 _RELATIVE_UNITS = ("percent", "basis_points", "percentage_points", "points")
 _PRICES = ("share_price", "market_price")
 
 _HAS_NUMBER = re.compile(r"\d|cent|point|illion|[¼½¾]")
 _WORD = re.compile(r"[\w'’]+(?:[-.]\w+)*|[,(%]")
-_LONG_HEDGE = re.compile(
-    r"\b(?:(?:more|less) than|as (?:much|low|high|many|little|far) as|at (?:least|most)|close to|"
-    r"(?:(?<=by )|(?<=fall )|(?<=fell )|(?<=drop )|(?<=cut )|(?<=lose )|(?<=grow )|(?<=decline )|(?<=of ))up to|"
-    r"(?:[\w-]+-than-[\w-]+)|\w+ than (?:expected|forecast)|"
-    r"(?<=at a )(?:pace|rate) of|(?<=annual )(?:pace|rate) of|"
-    r"(?:year|month|quarter)[ -](?:on|over)[ -](?:year|month|quarter)|average of)\s"
-)
+_LONG_HEDGE = re.compile(rf"\b(?:{'|'.join(_LISTS['long_hedges'])})\s")
 _RANGE = re.compile(r" ?[-–] ?| to | and | or ")
 _RESTATED = re.compile(r"(?: (?:a|per) \w+)?,? ?\(?(?:or )?(?:(?:about|nearly|almost|approximately|roughly|by) )*")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _COUNTED = re.compile(
     r"$|[,;.]|[-–]\d| (?:to|from|in|on|or|and|per|last|this|(?:[\w.-]+ ){0,2}"
-    r"(?:units|vehicles|cars|jobs|positions|workers|staff|tonnes|tons|barrels|bpd|stores|employees|subscribers))\b"
+    rf"(?:{any_of(_LISTS['counted'].split())}))\b"
 )
 _OF_OWN_VALUE = re.compile(r" of (?:its|their|his|her|the company's) (?:[\w-]+ ){0,2}(?:value|work ?force|staff|jobs)")
 _POUNDS = re.compile(r" pounds?\b")
@@ -119,10 +114,9 @@ class _Place:
     def is_level(self) -> bool:
         if self._after[0] in ("above", "below", "short"):
             return False
-        return (self._last in _LEVELS and (self._second_last, self._last) != ("up", "to")) or self._moved_up_to()
-
-    def _moved_up_to(self) -> bool:
-        return self._before[-2:] == ["up", "to"] and self._written.amount.unit != "percent" and self._metric in _PRICES
+        if self._before[-2:] == ["up", "to"]:  # a ceiling, unless a price moved up to it
+            return self._metric in _PRICES and not self._is_relative
+        return self._last in _LEVELS
 
     def _follows_move(self) -> bool:
         last = self._last
@@ -152,7 +146,7 @@ class _Place:
         if self._last in ("on", "for", "with") and not MOVES.isdisjoint(self._before):
             return False
         if self._after[0] == "off":  # "wiped 5% off its value", but not "5% off its peak"
-            return {"high", "highs", "peak", "record", "low", "lows"}.isdisjoint(self._after[:5])
+            return _RECORDS.isdisjoint(self._after[:5])
         if self._after[0] in _COMPARATIVES:
             compares_times = re.search(r"than .{0,25}(?:year|quarter|month|week|20\d\d)", self._clause)
             is_sum = self._after[0] in ("more", "less") and not self._is_relative
