@@ -1,5 +1,6 @@
 """Templates, which escape every value, and the headers that would stop a script if one ever got through."""
 
+import math
 import re
 from calendar import month_abbr
 from datetime import UTC, date, datetime, timedelta
@@ -41,6 +42,11 @@ def _moment(value: datetime | None, precision: str | None = "time") -> str:
     return f"{_day(value)}, {value:%H:%M} UTC" if precision == "time" else _day(value)
 
 
+def _roughly(time: timedelta) -> str:
+    hours, minutes = divmod(math.ceil(time.total_seconds() / 60), 60)
+    return f"{hours:,} h {minutes} min" if hours else f"{minutes} min"
+
+
 def _spoken(code: str) -> str:
     return {"cash_debt": "cash and debt", "reviewed": "complete"}.get(code, code.replace("_", " ").replace(",", ", "))
 
@@ -63,7 +69,13 @@ _templates = Environment(
     lstrip_blocks=True,
 )
 _templates.filters.update(
-    day=_day, moment=_moment, spoken=_spoken, number="{:,}".format, counted=_counted, with_code=_with_code
+    day=_day,
+    moment=_moment,
+    spoken=_spoken,
+    number="{:,}".format,
+    counted=_counted,
+    with_code=_with_code,
+    roughly=_roughly,
 )
 _templates.globals.update(choices=CHOICES, highlight=highlight, months=month_abbr, timedelta=timedelta)
 _templates.tests["referring_back"] = lambda quote: bool(_REFERS_BACK.match(quote))

@@ -89,7 +89,7 @@ def take_items(session: Connection, intake: Intake, source: Source, day: date | 
             if last_taken(item.key) == item.fingerprint:
                 continue
             try:
-                _take(item, source, store, intake)
+                _take(item, source, day, store, intake)
             except ItemError as error:
                 log.warning("%s: %s", source.name, error)
                 problems.append(error)
@@ -99,7 +99,7 @@ def take_items(session: Connection, intake: Intake, source: Source, day: date | 
     return problems
 
 
-def _take(item: Item, source: Source, store: RawStore, intake: Intake) -> None:
+def _take(item: Item, source: Source, day: date | None, store: RawStore, intake: Intake) -> None:
     with TemporaryDirectory(prefix="causal-etl-") as folder:
         path = Path(folder, "item")
         item.fetch(path)
@@ -111,6 +111,7 @@ def _take(item: Item, source: Source, store: RawStore, intake: Intake) -> None:
             options=stored_options(source.read),
             raw_hash=store.put(path),
             rolling=not source.has_history,
+            day=day,
         )
         intake.take(file, path)
 

@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import asdict, dataclass
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, text
@@ -28,8 +28,10 @@ _RESUME = text("""
     SELECT * FROM interrupted
 """)
 _BEGIN = text("""
-    INSERT INTO causal.files (run_id, source, origin, fingerprint, name, options, raw_hash, rolling, seen_at)
-    VALUES (:run_id, :source, :origin, :fingerprint, :name, :options, :raw_hash, :rolling, coalesce(:seen_at, now()))
+    INSERT INTO causal.files (run_id, source, origin, fingerprint, name, options, raw_hash, rolling, day, seen_at)
+    VALUES (
+        :run_id, :source, :origin, :fingerprint, :name, :options, :raw_hash, :rolling, :day, coalesce(:seen_at, now())
+    )
     RETURNING file_id, seen_at
 """)
 # New documents are counted here, and not as they load, so that an interrupted attempt's still count as new.
@@ -67,6 +69,7 @@ class RawFile:
     options: dict[str, Any]
     raw_hash: str
     rolling: bool
+    day: date | None = None  # that it was fetched for
     seen_at: datetime | None = None  # None for bytes that have only just arrived
 
 

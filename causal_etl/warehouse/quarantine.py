@@ -59,7 +59,7 @@ _SUMMARY = text("""
     GROUP BY 1, 2, 3 ORDER BY records DESC, 1, 2, 3
 """)
 _FILES_TO_REPLAY = text("""
-    SELECT source, origin, fingerprint, name, options, raw_hash, rolling, seen_at FROM causal.files
+    SELECT source, origin, fingerprint, name, options, raw_hash, rolling, day, seen_at FROM causal.files
     WHERE file_id IN (
         SELECT file_id FROM causal.quarantine
         WHERE superseded_at IS NULL AND source = coalesce(:source, source) AND reason = coalesce(:reason, reason)

@@ -1,12 +1,12 @@
 CREATE OR REPLACE VIEW causal.outstanding_quarantine AS
-SELECT coalesce(d.day, r.day, (q.quarantined_at AT TIME ZONE 'UTC')::date) AS day, q.*
+SELECT coalesce(d.day, f.day, (q.quarantined_at AT TIME ZONE 'UTC')::date) AS day, q.*
 FROM causal.quarantine q
-JOIN causal.runs r USING (run_id)
+JOIN causal.files f USING (file_id)
 LEFT JOIN causal.documents d USING (document_id)
 WHERE q.superseded_at IS NULL;
 
 COMMENT ON VIEW causal.outstanding_quarantine IS 'What waits in the quarantine to be replayed.';
-COMMENT ON COLUMN causal.outstanding_quarantine.day IS 'Its document''s day, else the day that its run covered, else the UTC day it was set aside.';
+COMMENT ON COLUMN causal.outstanding_quarantine.day IS 'Its document''s day, else the day that its file was fetched for, else the UTC day it was set aside.';
 
 CREATE OR REPLACE VIEW causal.coverage AS
 WITH latest AS NOT MATERIALIZED (

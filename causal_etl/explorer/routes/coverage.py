@@ -6,6 +6,7 @@ from datetime import date
 from fastapi import APIRouter, Request, Response
 from sqlalchemy import text
 
+from causal_etl.explorer.backfills import running_backfills
 from causal_etl.explorer.context import Warehouse
 from causal_etl.explorer.filters import Day
 from causal_etl.explorer.rendering import render
@@ -25,6 +26,7 @@ _DAYS = text("""
     SELECT day FROM (
         TABLE loaded
         UNION SELECT day FROM causal.runs JOIN causal.intakes USING (run_id)
+        UNION SELECT day FROM causal.range_days
         UNION SELECT day FROM causal.outstanding_quarantine
     ) days WHERE day IS NOT NULL ORDER BY day DESC
 """)
@@ -40,4 +42,5 @@ def coverage(request: Request, warehouse: Warehouse, until: Day | None = None) -
     earlier = [day for day in days if day <= (until or date.max)]
     shown, older = earlier[:_DAYS_SHOWN], earlier[_DAYS_SHOWN:]
     rows = warehouse.execute(_COVERAGE, {"first": shown[-1], "last": shown[0]}).all() if shown else []
-    return render(request, "coverage.html", years=years, rows=rows, until=until, older=older and older[0])
+    values = {"years": years, "rows": rows, "until": until, "older": older and older[0]}
+    return render(request, "coverage.html", backfills=running_backfills(warehouse), **values)

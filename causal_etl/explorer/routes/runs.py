@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from sqlalchemy import text
 
+from causal_etl.explorer.backfills import running_backfills
 from causal_etl.explorer.context import Id, Page, Warehouse
 from causal_etl.explorer.rendering import render
 from causal_etl.warehouse.abandoned import close_abandoned
@@ -10,7 +11,7 @@ from causal_etl.warehouse.abandoned import close_abandoned
 _PAGE_SIZE = 50
 
 _RUNS = text("""
-    SELECT r.*, is_latest, date_trunc('second', finished_at - r.started_at) AS took, ARRAY(
+    SELECT r.*, first_day, last_day, date_trunc('second', finished_at - r.started_at) AS took, ARRAY(
         SELECT source || ': ' || message FROM causal.intakes i
         WHERE is_latest AND i.run_id = r.run_id AND i.state = 'success' AND message IS NOT NULL ORDER BY source
     ) AS notes
@@ -18,7 +19,7 @@ _RUNS = text("""
         SELECT *, true AS is_latest FROM causal.runs
         UNION ALL
         SELECT (earlier).*, false FROM causal.run_attempts, jsonb_populate_record(NULL::causal.runs, run) AS earlier
-    ) r
+    ) r LEFT JOIN causal.ranges USING (run_id)
     WHERE r.run_id = coalesce(:run_id, r.run_id) AND (:before IS NULL OR r.run_id < :before)
     ORDER BY r.started_at DESC, r.run_id DESC LIMIT :limit OFFSET :skip
 """)
@@ -37,7 +38,8 @@ router = APIRouter(prefix="/runs", dependencies=[UP_TO_DATE])
 @router.get("")
 def runs(request: Request, warehouse: Warehouse, page: Page = 1, before: Id | None = None) -> Response:
     rows = warehouse.execute(_RUNS, {"run_id": None, "before": before, **_paging(page)}).all()
-    return render(request, "runs.html", rows=rows[:_PAGE_SIZE], page=page, more=len(rows) > _PAGE_SIZE)
+    listed = {"rows": rows[:_PAGE_SIZE], "page": page, "more": len(rows) > _PAGE_SIZE}
+    return render(request, "runs.html", backfills=running_backfills(warehouse), **listed)
 
 
 @router.get("/{run_id}")

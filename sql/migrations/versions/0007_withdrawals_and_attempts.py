@@ -1,4 +1,4 @@
-"""Verdicts that are withdrawn whole and leave a trace, and the earlier attempts of a run."""
+"""Verdicts that are withdrawn whole and leave a trace, the earlier attempts of a run, and the day of each file."""
 
 from pathlib import Path
 

@@ -54,3 +54,7 @@ COMMENT ON COLUMN causal.run_attempts.started_at IS 'When the attempt started.';
 COMMENT ON COLUMN causal.run_attempts.run IS 'Its row of runs, as it then stood.';
 
 CREATE INDEX ON causal.extractions (run_id);
+
+ALTER TABLE causal.files ADD COLUMN day date;
+UPDATE causal.files f SET day = r.day FROM causal.runs r WHERE r.run_id = f.run_id AND r.day IS NOT NULL;
+COMMENT ON COLUMN causal.files.day IS 'The UTC day that it was fetched for. Null if it was fetched for being new.';
