@@ -32,3 +32,11 @@ def test_a_bad_setting_is_one_line(tmp_path):
     result = run(tmp_path, "--timezone", "Mars")
     assert result.exit_code == 1
     assert result.stderr == "Error: timezone: 'Mars' is not a time zone; use a name such as America/New_York\n"
+
+
+def test_a_field_left_unread_is_named_with_the_option_that_reads_it(tmp_path):
+    (tmp_path / "a.csv").write_text("title,blurb\nAcme falls,Its sales fell because the orders slowed.\n")
+    result = run(tmp_path)
+    assert result.exit_code == 0 and "a.csv: unread: " in result.stderr and "--column text=blurb" in result.stderr
+    result = run(tmp_path, "--column", "text=blurb")
+    assert "orders slowed" in result.stdout and not result.stderr

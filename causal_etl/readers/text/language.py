@@ -8,14 +8,18 @@ from causal_etl.readers.word_lists import lists_beside
 _ENGLISH, _ENGLISH_LINKS, _FOREIGN = (frozenset(words.split()) for words in lists_beside(__file__).values())
 _WORD = re.compile(r"[^\W\d_]+")
 _SAMPLE = 1000
+_SURELY_ENGLISH = 24  # English words in a sample, which spares most articles the slower count
 _HEADLINE_WORDS = 30
 _LEAD, _LEAD_WITHOUT_NAMES = 25.0, 12.0  # the log-odds by which another language must beat English
 
 
 def require_english(text: str) -> None:
     middle = max(_SAMPLE, len(text) // 2)
-    words = _WORD.findall(f"{text[:_SAMPLE]} {text[middle : middle + _SAMPLE]}")
-    if sum(map(_ENGLISH.__contains__, map(str.lower, words))) >= len(words) * 0.06:
+    sample = f"{text[:_SAMPLE]} {text[middle : middle + _SAMPLE]}"
+    if sum(map(_ENGLISH.__contains__, sample.split())) > _SURELY_ENGLISH:
+        return
+    words = _WORD.findall(sample)
+    if sum(word.lower() in _ENGLISH for word in words) >= len(words) * 0.06:
         return
     # "Société Générale, Crédit Agricole slide" is English: in a headline, only what is not a name counts as evidence.
     common = [word for word in words if not word[0].isupper()]

@@ -1,7 +1,6 @@
 """An article's headings, each with the stretch of text that it is over."""
 
 import re
-from itertools import pairwise
 
 from causal_etl.documents import Section
 from causal_etl.readers.text.districts import district_headed, district_in, is_beige_book
@@ -18,10 +17,12 @@ def outline_of(text: str, title: str | None) -> tuple[Section, ...]:
     name = district_in(title or "") if by_district else None
     sections = [Section(start=0, name=name, heading=name)]
     start, in_body = 0, False
-    for line, following in pairwise(text.split("\n")):
+    lines = text.split("\n")
+    for previous, line, following in zip(["", *lines], lines, lines[1:], strict=False):
         is_label = (start or not title) and _LABEL.fullmatch(line) and not _CREDIT.match(line)
         if is_label and by_district and (district := district_headed(line)):
-            if len(following) > _PROSE or is_usual_heading(following):  # and not a label on the map
+            is_on_map = district_headed(previous) or not (len(following) > _PROSE or is_usual_heading(following))
+            if not is_on_map:
                 name = district
                 sections.append(Section(start=start, name=name, heading=name))
         elif is_label and (is_usual_heading(line) or (in_body and len(following) > _PROSE and line.count(" ") < 9)):

@@ -10,7 +10,7 @@ _WORDS = {kind: frozenset(words.split()) for kind, words in lists_beside(__file_
 _MODIFIERS = _WORDS["modifiers"] | _WORDS["first_words"]
 _NOUNS_AND_MODIFIERS = _WORDS["heading_words"] | _WORDS["modifiers"]
 _JOINING = ("and", "of", "&")
-_SENTENCE_START = r"""(?P<before>\n|[.!?](?<![A-Z].)["”’)]? )"""
+_SENTENCE_START = r"""(?P<before>[\n.!?](?:(?<=\n)|(?<![A-Z].)["”’)]? ))"""  # a class first is found fastest
 _CAPITALS = r"""["“'‘]?[A-Z][A-Z0-9&'’-]*["”?]?"""
 _IN_CAPITALS = re.compile(
     rf"""{_SENTENCE_START}(?P<subhead>(?:{_CAPITALS},? ){{0,9}}{_CAPITALS}) """
