@@ -5,10 +5,10 @@ import re
 from causal_etl.enrich.entities.article import Article, Clause
 from causal_etl.enrich.entities.entity import Entity
 from causal_etl.enrich.entities.focus import Focus, of_type
-from causal_etl.enrich.entities.heads import Measure, Owner, Pointer, has_stranger
+from causal_etl.enrich.entities.heads import Measure, Owner, Pointer, has_stranger, head
 from causal_etl.enrich.entities.speakers import speaker
 from causal_etl.enrich.entities.things import things
-from causal_etl.enrich.entities.vocabulary import COMPANY_VERBS, REPORTING
+from causal_etl.enrich.entities.vocabulary import ACCOUNTS, COMPANY_VERBS, REPORTING
 from causal_models.spans import Span
 
 _IT_AND_VERB = re.compile(r"it(?: (?:also|has|had|will|would|is|was|now|later|still))* (\w+)", re.I)
@@ -94,16 +94,16 @@ class Discourse:
     def _it(self, position: int) -> Entity | None:
         """The subject of an earlier clause, else of the sentence before."""
         article, focus = self._article, self._focus
+        verb = _IT_AND_VERB.match(article.text, position)
+        is_a_companys = not verb or verb[1] in COMPANY_VERBS  # "its", or "it expects"
         earlier = self._clauses_before(position)
         for clause in earlier[:1] + earlier[:0:-1]:
             if entity := self.resolve(clause.owner):
-                return entity
+                return entity if is_a_companys or _is_the_subject_itself(clause) else None
         if earlier and has_stranger(earlier[-1].opening) and position - earlier[-1].verb.start < _JUST_SAID:
             return None
         if named := focus.named_in_sentence(position, _COMPANY):
             return named[-1] if named[-1] == focus.topic or len(named) == 1 else None
-        verb = _IT_AND_VERB.match(article.text, position)
-        is_a_companys = not verb or verb[1] in COMPANY_VERBS  # "its", or "it expects"
         if earlier:
             is_comment = all(clause.verb.word in REPORTING and not has_stranger(clause.opening) for clause in earlier)
             return focus.company(position) if is_comment and is_a_companys else None
@@ -117,7 +117,7 @@ class Discourse:
             if isinstance(clause.owner, Pointer) and clause.owner.kind in ("it", "they"):
                 return focus.company(position) if is_a_companys else None
             if entity := self.resolve(clause.owner):
-                return entity
+                return entity if is_a_companys or _is_the_subject_itself(clause) else None
         return focus.company(position) if is_a_companys else None
 
     def _they(self, position: int) -> Entity | None:
@@ -188,3 +188,9 @@ class Discourse:
     def _clauses_before(self, position: int) -> list[Clause]:
         clauses = self._article.clauses(self._article.sentence_at(position))
         return [clause for clause in clauses if clause.verb.start < position]
+
+
+def _is_the_subject_itself(clause: Clause) -> bool:
+    """False for "Acme's new phone", which a later "it" stands for as readily as Acme."""
+    has_owner = any(token.owns for token in clause.opening[:-1]) and not clause.opening[-1].entity
+    return not has_owner or head(clause.opening) in ACCOUNTS or clause.verb.word in REPORTING

@@ -123,10 +123,12 @@ class Focus:
         return [entity for name, entity in self._article.within(span) if name not in self._bystanders]
 
     def is_source(self, clause: Clause) -> bool:
-        """Whether a bank is giving its view of others: "Goldman said that profit would fall"."""
+        """Whether a company is there only for its view of others: "Goldman said that profit would fall"."""
         entity = clause.owner
         if not isinstance(entity, Entity) or entity == self.topic:
             return False
+        if clause.verb.word == "declined" and self.topic:  # to comment
+            return True
         is_broker = entity.sector in _BROKERS and not (self.topic and self.topic.sector in _BROKERS)
         gives_view = clause.verb.word in REPORTING or self.topic is not None
         return entity.id in COMMENTATORS or (is_broker and gives_view and bool(self._headline))

@@ -50,7 +50,7 @@ def owner(phrases: Sequence[Phrase], metric: str | None) -> Owner:
                 return measure
             return _with_measure(measure, alone, link) if measure and alone else alone
         if isinstance(found, Pointer):
-            return measure if measure and link in ("to", "from") else found
+            return measure if measure and link in ("to", "from") and found.kind != "they" else found
         if is_someone_elses(tokens):
             return measure if link in ("to", "from", "on", "in") and head(tokens) not in words.GROUPS else None
         measure = measure or found
@@ -189,6 +189,8 @@ def _named_owner(
     if any(other.word in words.OTHERS and not other.entity for other in after):
         return entity if entity.type == "sector" and noun in words.GROUPS else None
     match entity.type:
+        case "company" if metric == "other" and after and not token.owns and not _is_its_own(after):
+            return None  # it only says which: "iPhone thefts"
         case "company":
             return None if any(other.word in ("stake", "personal") for other in after) else entity
         case "country":
@@ -207,6 +209,12 @@ def _named_owner(
             return None  # its bankers, or the exchange
     is_officer = any(other.word in words.TITLES or other.word in ("chair", "governor") for other in after)
     return None if has_stranger(after) and not is_officer else entity
+
+
+def _is_its_own(after: Sequence[Token]) -> bool:
+    """Whether the words after a company's name leave it the subject: a measure, a part, an officer or a verb."""
+    is_noun = after[-1].word.endswith("s") and len(after) == 1
+    return not is_noun or any(after[-1].word in known for known in (_MEASURES, words.PARTS, words.GROUPS))
 
 
 def _country_owner(tokens: Sequence[Token], place: int, metric: str | None) -> Owner:

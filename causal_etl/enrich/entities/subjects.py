@@ -6,11 +6,21 @@ from collections.abc import Sequence
 from causal_etl.enrich.entities.article import Article, verb_after
 from causal_etl.enrich.entities.discourse import Discourse
 from causal_etl.enrich.entities.entity import Entity
-from causal_etl.enrich.entities.heads import Measure, MeasureKind, Owner, Pointer, head, is_someone_elses, owner
+from causal_etl.enrich.entities.heads import (
+    COMPANY_METRICS,
+    Measure,
+    Owner,
+    Pointer,
+    has_stranger,
+    head,
+    is_someone_elses,
+    owner,
+)
 from causal_etl.enrich.entities.tokens import PRONOUNS, Phrase, Token, is_adverb, is_verb, opening_phrases
 from causal_etl.enrich.entities.vocabulary import (
     AUXILIARIES,
     CONJUNCTIONS,
+    GROUPS,
     PREPOSITIONS,
     REPORTING,
     VERBS,
@@ -27,12 +37,6 @@ _EMPTY_IT = re.compile(
     r"|it(?:['’]s| is| was| \w+ be) (?:an?|not|very|really|just|all|about)\b(?! \w+(?:ed|ing)\b)",
     re.I,
 )
-_KINDS: dict[str, MeasureKind] = {
-    "economy": "indicator",
-    "revenue": "account",
-    "profit": "account",
-    "margin": "account",
-}
 _PRICED = {
     "share_price": ("index", "company", "sector"),
     "market_price": ("commodity", "currency", "index", "rate"),
@@ -45,8 +49,10 @@ def find_subject(article: Article, discourse: Discourse, effect: Span, metric: s
     if not tokens:
         return None
     if _is_verb_phrase(article, tokens):
-        actor = _priced(tokens, metric) or discourse.actor(tokens[0].start)
-        return actor or discourse.resolve(_object(tokens[1:], metric))
+        affected = _object(tokens[1:], metric)
+        if isinstance(affected, Entity) and metric != "action":
+            return affected
+        return _priced(tokens, metric) or discourse.actor(tokens[0].start) or discourse.resolve(affected)
     phrases, stop = opening_phrases(tokens)
     is_view = phrases and head(phrases[0].tokens) in VIEWS and not any(token.owns for token in phrases[0].tokens)
     if is_view and stop < len(tokens) - 2 and tokens[stop].word == "that":
@@ -75,11 +81,12 @@ def find_subject(article: Article, discourse: Discourse, effect: Span, metric: s
     predicate = tokens[verb + 1 :] if verb and metric != "action" else []
     if affected := discourse.resolve(_affected(phrases, predicate, metric)):
         return affected
-    return discourse.speaker_of(tokens[0].start) if metric in ("cost", "cash_debt", "volume", "tax") else None
+    return discourse.speaker_of(tokens[0].start) if metric and metric in COMPANY_METRICS else None
 
 
 def _names_no_party(tokens: Sequence[Token]) -> bool:
-    return not (tokens[0].word in PRONOUNS or any(token.entity for token in tokens) or is_someone_elses(tokens))
+    is_person = tokens[0].word in PRONOUNS or has_stranger(tokens[:1])
+    return not (is_person or any(token.entity for token in tokens) or is_someone_elses(tokens))
 
 
 def _affected(phrases: Sequence[Phrase], predicate: list[Token], metric: str | None) -> Owner:
@@ -87,8 +94,8 @@ def _affected(phrases: Sequence[Phrase], predicate: list[Token], metric: str | N
     for place, phrase in enumerate(phrases[:4]):
         if is_someone_elses(phrase.tokens):
             return None
-        if phrase.link in ("of", "for", "at", "in", "on", "by") and (found := owner(phrases[place:], metric)):
-            is_only_a_place = isinstance(found, Entity) and found.type == "country" and phrase.link == "in"
+        if phrase.link in ("of", "for", "at", "in", "on", "by", "about") and (found := owner(phrases[place:], metric)):
+            is_only_a_place = isinstance(found, Entity) and found.type == "country" and phrase.link != "of"
             if not is_only_a_place or (metric == "economy" and len(phrase.tokens) <= 2):
                 return found
     if any(token.entity for phrase in phrases for token in phrase.tokens):
@@ -96,8 +103,8 @@ def _affected(phrases: Sequence[Phrase], predicate: list[Token], metric: str | N
     if found := _object(predicate, metric):
         return found
     said = {token.word for phrase in phrases for token in phrase.tokens}
-    kind = _KINDS.get(metric or "")
-    return Measure(kind, phrases[0].tokens[0].start) if kind and WORLDWIDE.isdisjoint(said) else None
+    is_national = metric == "economy" and WORLDWIDE.isdisjoint(said) and head(phrases[0].tokens) not in GROUPS
+    return Measure("indicator", phrases[0].tokens[0].start) if is_national else None
 
 
 def _object(predicate: Sequence[Token], metric: str | None) -> Owner:
@@ -164,10 +171,11 @@ def _priced(tokens: Sequence[Token], metric: str | None) -> Entity | None:
 
 def _has_second_subject(tokens: Sequence[Token], start: int, subject: Entity) -> bool:
     """As "Acme slid 3%, while Harlowe fell 2%" has."""
+    is_company = subject.type == "company"
     for place in range(start + 1, len(tokens) - 2):
         if tokens[place].word in ("and", "while") and not tokens[place].entity:
             phrases, stop = opening_phrases(tokens, place + 1)
             other = owner(phrases[:2], None) if stop < len(tokens) and is_verb(tokens, stop) else None
-            if isinstance(other, Entity) and other.type == subject.type == "company" and other != subject:
+            if isinstance(other, Entity) and other != subject and (other.type == "company") == is_company:
                 return True
     return False
