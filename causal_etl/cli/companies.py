@@ -25,7 +25,8 @@ def companies(engine: "Engine", files: tuple[Path, ...]) -> None:
     from causal_etl.enrich.entities.companies import Company
     from causal_etl.enrich.entities.company_files import read_company_file
     from causal_etl.enrich.entities.company_store import ListName, replace_list
-    from causal_etl.enrich.entities.relinking import documents_to_relink, relink
+    from causal_etl.enrich.refresh import catch_up
+    from causal_etl.enrich.rules import mark_outdated
 
     lists: dict[ListName, list[Company]] = {}
     for name, entries in map(read_company_file, files):
@@ -33,9 +34,10 @@ def companies(engine: "Engine", files: tuple[Path, ...]) -> None:
     with engine.begin() as connection:
         for name, entries in lists.items():
             replace_list(connection, name, entries)
+        outdated = mark_outdated(connection)
     with progress() as bars:
-        bar = bars.add_task("Linking documents", total=documents_to_relink(engine))
-        for done in relink(engine):
+        bar = bars.add_task("Linking documents", total=outdated)
+        for done in catch_up(engine):
             bars.advance(bar, done)
     for name, entries in lists.items():
         click.echo(f"{'The SEC' if name == 'sec' else 'Your own'} list now has {len(entries):,} entries.")

@@ -1,11 +1,13 @@
 """What the pipeline calls, inside its own transactions, to keep the views in step with its tables."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
 
-from sqlalchemy import Connection, text
+from sqlalchemy import Connection, Engine, text
 
+from causal_etl.enrich import names
+from causal_etl.enrich.deriver import Deriver
 from causal_etl.enrich.shown import choose_shown, with_revisions
-from causal_etl.enrich.statements import write_statements
+from causal_etl.enrich.statements import prepare_rewrite, write_statements
 from causal_etl.enrich.stories import grouping as stories
 from causal_etl.warehouse.database import lock_writes
 
@@ -21,11 +23,8 @@ _WITH_A_CHOICE = text("""
         )
 """)
 _QUOTING = text("SELECT document_id FROM causal.statements WHERE quote = ANY(:sentences)")
-_TAKE_OUTDATED = text("""
-    DELETE FROM causal.outdated_documents
-    WHERE document_id IN (SELECT document_id FROM causal.outdated_documents ORDER BY document_id LIMIT :limit)
-    RETURNING document_id
-""")
+_NEXT_OUTDATED = text("SELECT document_id FROM causal.outdated_documents ORDER BY document_id LIMIT 250")
+_TAKE_OUTDATED = text("DELETE FROM causal.outdated_documents WHERE document_id = ANY(:ids) RETURNING *")
 
 
 def documents_loaded(connection: Connection, document_ids: Collection[int]) -> None:
@@ -37,10 +36,10 @@ def documents_loaded(connection: Connection, document_ids: Collection[int]) -> N
     choose_shown(connection, former_copies)
 
 
-def extractions_loaded(connection: Connection, extraction_ids: Collection[int]) -> None:
-    """After extractions and their relations are added."""
+def extractions_loaded(connection: Connection, extraction_ids: Collection[int], deriver: Deriver | None = None) -> None:
+    """After extractions and their relations are added. Give a prepared deriver, and the lock is held only briefly."""
     lock_writes(connection)
-    choose_shown(connection, write_statements(connection, extraction_ids))
+    choose_shown(connection, write_statements(connection, extraction_ids, deriver))
 
 
 def model_activated(connection: Connection) -> None:
@@ -57,8 +56,10 @@ def feedback_changed(connection: Connection, document_id: int, sentence: str) ->
 
 def delete_extractions(connection: Connection, extraction_ids: Collection[int]) -> None:
     lock_writes(connection)
+    named = names.named_in(connection, extraction_ids)
     delete = text("DELETE FROM causal.extractions WHERE extraction_id = ANY(:ids) RETURNING document_id")
     choose_shown(connection, connection.scalars(delete, {"ids": list(extraction_ids)}).all())
+    names.forget_unused(connection, named)
 
 
 def delete_documents(connection: Connection, document_ids: Collection[int]) -> None:
@@ -69,17 +70,27 @@ def delete_documents(connection: Connection, document_ids: Collection[int]) -> N
     quoting = connection.scalars(_QUOTING, {"sentences": sentences.all()})
     copies = stories.with_copies(connection, document_ids)
     affected = {*quoting, *copies, *with_revisions(connection, document_ids)}
+    named = names.named_in(connection, _extractions_of(connection, document_ids))
     connection.execute(text("DELETE FROM causal.documents WHERE document_id = ANY(:ids)"), ids)
     stories.place(connection, copies)
     rewrite(connection, affected)
+    names.forget_unused(connection, named)
 
 
-def catch_up(connection: Connection) -> int:
-    """Work out afresh some of the documents that a migration marked as outdated. Returns how many; 0 at the end."""
-    lock_writes(connection)
-    if document_ids := connection.scalars(_TAKE_OUTDATED, {"limit": _DOCUMENTS_AT_ONCE}).all():
-        documents_loaded(connection, document_ids)
-    return len(document_ids)
+def catch_up(engine: Engine) -> Iterator[int]:
+    """Work out afresh the documents that are marked as outdated. Yields the size of each batch once it is committed."""
+    while True:
+        with engine.begin() as connection:
+            if not (document_ids := connection.scalars(_NEXT_OUTDATED).all()):
+                return
+            deriver = prepare_rewrite(connection, _extractions_of(connection, document_ids))
+            lock_writes(connection)
+            taken = connection.execute(_TAKE_OUTDATED, {"ids": document_ids}).all()
+            regrouped = stories.with_copies(connection, [each.document_id for each in taken if each.regroup])
+            stories.place(connection, regrouped)
+            _write_all(connection, [each.document_id for each in taken], deriver)
+            choose_shown(connection, {*regrouped, *document_ids})
+        yield len(document_ids)
 
 
 def rewrite(connection: Connection, document_ids: Collection[int]) -> None:
@@ -88,6 +99,10 @@ def rewrite(connection: Connection, document_ids: Collection[int]) -> None:
     choose_shown(connection, document_ids)
 
 
-def _write_all(connection: Connection, document_ids: Collection[int]) -> None:
-    if extraction_ids := connection.scalars(_EXTRACTIONS_OF, {"ids": list(document_ids)}).all():
-        write_statements(connection, extraction_ids)
+def _write_all(connection: Connection, document_ids: Collection[int], deriver: Deriver | None = None) -> None:
+    if extraction_ids := _extractions_of(connection, document_ids):
+        write_statements(connection, extraction_ids, deriver)
+
+
+def _extractions_of(connection: Connection, document_ids: Collection[int]) -> Sequence[int]:
+    return connection.scalars(_EXTRACTIONS_OF, {"ids": list(document_ids)}).all()

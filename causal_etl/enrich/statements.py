@@ -1,30 +1,31 @@
-"""Writing `statements`: an extraction's relations after feedback, each with its company, figures and context."""
+"""Writing `statements`: an extraction's relations after feedback, each with its context and its derived columns."""
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
+from operator import attrgetter
 from typing import Any
 
 from sqlalchemy import Connection, Row, text
 
-from causal_etl.documents import Filing
-from causal_etl.enrich.clauses import own_clause
-from causal_etl.enrich.entities.companies import Company, CompanyList
-from causal_etl.enrich.entities.company_store import stored_companies
-from causal_etl.enrich.entities.linker import Linker
-from causal_etl.enrich.figures import Amount, read_figures
+from causal_etl.documents import Document
+from causal_etl.enrich import names
+from causal_etl.enrich.derived import Derived
+from causal_etl.enrich.deriver import Deriver, prepare, stored_documents
+from causal_etl.enrich.directions import cause_direction, subject_direction
+from causal_etl.enrich.entities.entity import Entity
 from causal_etl.enrich.labels import Label
 from causal_etl.enrich.overrides import Finding, apply_feedback
 from causal_etl.warehouse.bulk import copy_rows
 from causal_models.spans import Span
 
 _EXTRACTIONS = text("""
-    SELECT extraction_id, document_id, story_id, text, title, published_at, tickers, form, company, cik, sic, sections
-    FROM causal.extractions JOIN causal.documents USING (document_id) JOIN causal.story_members USING (document_id)
-    WHERE extraction_id = ANY(:ids)
+    SELECT extraction_id, document_id, story_id FROM causal.extractions JOIN causal.story_members USING (document_id)
+    WHERE extraction_id = ANY(:ids) ORDER BY extraction_id
 """)
 _RELATIONS = text("""
-    SELECT * FROM causal.relations WHERE extraction_id = ANY(:ids) AND NOT repeats_stated
+    SELECT r.*, document_id FROM causal.relations r JOIN causal.extractions USING (extraction_id)
+    WHERE extraction_id = ANY(:ids) AND NOT repeats_stated
     ORDER BY effect_start, cause_start, effect_end, cause_end, kind
 """)
 # Feedback reaches every revision of its document, and any other where the model finds a relation in that sentence.
@@ -43,27 +44,54 @@ _FEEDBACK = text("""
 """)
 
 
-def write_statements(connection: Connection, extraction_ids: Collection[int]) -> set[int]:
+def prepare_rewrite(connection: Connection, extraction_ids: Collection[int]) -> Deriver:
+    """The slow part of `write_statements`, which needs no lock."""
+    relations = defaultdict(list)
+    for relation in connection.execute(_RELATIONS, {"ids": list(extraction_ids)}):
+        relations[relation.document_id].append(relation)
+    return prepare(connection, relations)
+
+
+def write_statements(
+    connection: Connection, extraction_ids: Collection[int], deriver: Deriver | None = None
+) -> set[int]:
     """Write, or rewrite, these extractions' statements. Returns their documents, whose stories must be refreshed."""
     ids = {"ids": list(extraction_ids)}
-    extractions = {row.extraction_id: row for row in connection.execute(_EXTRACTIONS, ids)}
+    if not (deriver and deriver.is_current(connection)):
+        deriver = Deriver(connection)
+    extractions = connection.execute(_EXTRACTIONS, ids).all()
+    documents = stored_documents(connection, [extraction.document_id for extraction in extractions])
+    findings = _findings(connection, {each.extraction_id: documents[each.document_id].text for each in extractions})
+    rows: list[dict[str, Any]] = []
+    entities: list[Entity] = []
+    for extraction in extractions:
+        document, found = documents[extraction.document_id], findings[extraction.extraction_id]
+        derived = deriver.derive(document, [(finding.label, finding.quote) for finding in found])
+        for finding, columns in zip(found, derived, strict=True):
+            if finding.verdict or not columns.aside:
+                rows.append(extraction._asdict() | _row(document, finding, columns))
+                entities.extend(columns.entities)
+
+    named_before = names.named_in(connection, extraction_ids)
+    connection.execute(text("DELETE FROM causal.statements WHERE extraction_id = ANY(:ids)"), ids)
+    copy_rows(connection, "causal.statements", rows)
+    named = names.record(connection, entities, {topic for row in rows for topic in row["topics"]}, deriver.topics)
+    names.forget_unused(connection, named_before - named)
+    return set(documents)
+
+
+def _findings(connection: Connection, texts: dict[int, str]) -> dict[int, list[Finding]]:
+    """Each extraction's relations after feedback, given its document's text."""
+    ids = {"ids": list(texts)}
     found: dict[int, list[Finding]] = defaultdict(list)
     for relation in connection.execute(_RELATIONS, ids):
         found[relation.extraction_id].append(_finding(relation))
-    quoted = [(id_, finding.quote.of(extractions[id_].text)) for id_ in found for finding in found[id_]]
+    quoted = [(id_, finding.quote.of(texts[id_])) for id_ in found for finding in found[id_]]
     quotes = {"quoted_in": [id_ for id_, _ in quoted], "quotes": [quote for _, quote in quoted]}
     feedback: dict[int, list[Row[Any]]] = defaultdict(list)
     for verdict in connection.execute(_FEEDBACK, ids | quotes):
         feedback[verdict.extraction_id].append(verdict)
-
-    companies = stored_companies(connection)
-    rows: list[dict[str, Any]] = []
-    for id_, extraction in extractions.items():
-        if findings := apply_feedback(extraction.text, found[id_], feedback[id_]):
-            rows.extend(_rows(extraction, findings, companies))
-    connection.execute(text("DELETE FROM causal.statements WHERE extraction_id = ANY(:ids)"), ids)
-    copy_rows(connection, "causal.statements", rows)
-    return {extraction.document_id for extraction in extractions.values()}
+    return {id_: apply_feedback(content, found[id_], feedback[id_]) for id_, content in texts.items()}
 
 
 def _finding(relation: Row[Any]) -> Finding:
@@ -76,41 +104,26 @@ def _finding(relation: Row[Any]) -> Finding:
     )
 
 
-def _rows(document: Row[Any], findings: list[Finding], companies: CompanyList) -> Iterator[dict[str, Any]]:
-    for finding, company in zip(findings, _companies(document, findings, companies), strict=True):
-        label = finding.label
-        figures = read_figures(own_clause(label.effect.of(document.text)))
-        sections_begun = bisect_right(document.sections, label.effect.start, key=lambda section: section["start"])
-        section = document.sections[sections_begun - 1] if sections_begun else {}
-        yield {
-            **_values(document, "extraction_id", "document_id", "story_id", "title", "published_at"),
-            **_values(finding, "relation_id", "confidence", "verdict", "verdict_at", "overridden_at"),
-            **_values(label, "kind", "modality", "role", "direction", "metric", "drivers"),
-            **_values(company, "ticker", "cik", "sic"),
-            **_span("cause", label.cause, document.text),
-            **_span("effect", label.effect, document.text),
-            **_span("signal", label.signal, document.text),
-            **_span("quote", finding.quote, document.text),
-            **_amount("change", figures.change),
-            **_amount("level", figures.level),
-            "change_percent": figures.change_percent,
-            "company": company.name,
-            "previous_sentence": finding.previous and finding.previous.of(document.text),
-            "section": section.get("name"),
-            "heading": section.get("heading"),
-        }
-
-
-def _companies(document: Row[Any], findings: list[Finding], companies: CompanyList) -> list[Company]:
-    filing = Filing(cik=document.cik, company=document.company, sic=document.sic)
-    linker = Linker(
-        document.text, published_at=document.published_at, tickers=document.tickers, filing=filing, companies=companies
-    )
-    links = (linker.link(*finding.label.spans, finding.label.metric) for finding in findings)
-    return [
-        Company(subject.ticker, cik, subject.name, subject.sic) if subject and subject.type == "company" else Company()
-        for subject, _, _, cik in links
-    ]
+def _row(document: Document, finding: Finding, derived: Derived) -> dict[str, Any]:
+    label = finding.label
+    sections_begun = bisect_right(document.sections, label.effect.start, key=attrgetter("start"))
+    section = document.sections[sections_begun - 1] if sections_begun else None
+    cause = derived.cause_refers_to or label.cause.of(document.text)
+    return {
+        **_values(document, "title", "published_at"),
+        **_values(finding, "relation_id", "confidence", "verdict", "verdict_at", "overridden_at"),
+        **_values(label, "kind", "modality", "role", "direction", "metric", "drivers"),
+        **_span("cause", label.cause, document.text),
+        **_span("effect", label.effect, document.text),
+        **_span("signal", label.signal, document.text),
+        **_span("quote", finding.quote, document.text),
+        **derived.columns(),
+        "cause_direction": cause_direction(cause, derived.cause_entities),
+        "subject_direction": subject_direction(derived.subject, label.metric, derived.polarity),
+        "previous_sentence": finding.previous and finding.previous.of(document.text),
+        "section": section and section.name,
+        "heading": section and section.heading,
+    }
 
 
 def _values(holder: object, *names: str) -> dict[str, Any]:
@@ -119,7 +132,3 @@ def _values(holder: object, *names: str) -> dict[str, Any]:
 
 def _span(name: str, span: Span | None, content: str) -> dict[str, Any]:
     return {name: span and span.of(content), f"{name}_start": span and span.start, f"{name}_end": span and span.end}
-
-
-def _amount(name: str, amount: Amount | None) -> dict[str, Any]:
-    return {f"{name}_{part}": getattr(amount, part, None) for part in Amount._fields}

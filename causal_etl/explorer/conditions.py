@@ -29,7 +29,7 @@ def scope(filters: Filters, companies: Companies | None) -> Iterator[ColumnEleme
 
 def content(filters: Filters) -> Iterator[ColumnElement[bool]]:
     if filters.q:
-        yield column("words").bool_op("@@")(func.websearch_to_tsquery("english", filters.q))
+        yield column("words").bool_op("@@")(func.causal.text_query(filters.q))
     if filters.driver:
         yield column("drivers").bool_op("&&")(array(filters.driver.split(",")))
     if filters.run:

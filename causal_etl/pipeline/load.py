@@ -3,7 +3,7 @@
 from sqlalchemy import Engine
 
 from causal_etl.chunks import chunks
-from causal_etl.enrich import refresh
+from causal_etl.enrich import deriver, refresh
 from causal_etl.pipeline.validation import data_docs
 from causal_etl.pipeline.validation.relations import check_relations
 from causal_etl.warehouse import quarantine, queue
@@ -47,8 +47,9 @@ def _publish(engine: Engine, run: Run, version: str, documents: list[Staged]) ->
             good[document.document_id].append(relation)
 
     with engine.begin() as connection:
+        prepared = deriver.prepare(connection, good)  # before the lock is taken
         if loaded := load_extractions(connection, run, version, good):
-            refresh.extractions_loaded(connection, loaded.values())
+            refresh.extractions_loaded(connection, loaded.values(), prepared)
         for index, rule in failures.items():
             document, relation = found[index]
             if document.document_id in loaded:

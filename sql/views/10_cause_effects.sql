@@ -14,7 +14,8 @@ SELECT
     d.published_precision, d.first_seen_at, e.extracted_at, e.model_version,
     d.external_id AS document, s.document_id, s.relation_id, s.statement_id,
     s.cause_start, s.cause_end, s.effect_start, s.effect_end, s.signal_start, s.signal_end, s.quote_start, s.quote_end,
-    d.identity, s.extraction_id, s.repeats, s.shown, s.verdict_at, s.overridden_at, s.words
+    d.identity, s.extraction_id, s.repeats, s.shown, s.verdict_at, s.overridden_at, s.words,
+    s.subject, s.cause_entities, s.effect_entities, s.topics, s.cause_refers_to, s.effect_refers_to, s.horizon, s.polarity, s.event
 FROM causal.statements s
 LEFT JOIN causal.documents d ON d.document_id = s.document_id
 LEFT JOIN causal.extractions e ON e.extraction_id = s.extraction_id;
@@ -31,7 +32,8 @@ SELECT
     change_value, change_unit, change_scale, change_percent, level_value, level_unit, level_scale,
     quote, previous_sentence, title, url, source, publisher, story_id, copies, cik, sic, form, period, section, heading,
     published_precision, first_seen_at, extracted_at, model_version, document, document_id, relation_id, statement_id,
-    cause_start, cause_end, effect_start, effect_end, signal_start, signal_end, quote_start, quote_end
+    cause_start, cause_end, effect_start, effect_end, signal_start, signal_end, quote_start, quote_end,
+    subject, cause_entities, effect_entities, topics, cause_refers_to, effect_refers_to, horizon, polarity, event
 FROM causal.statement_details
 WHERE shown;
 

@@ -1,17 +1,28 @@
+CREATE OR REPLACE VIEW causal.document_times AS
+SELECT document_id, identity, revision, first_seen_at, restored_at,
+    CASE WHEN published_at IS NOT NULL THEN greatest(
+        published_at + CASE published_precision WHEN 'day' THEN interval '24 hours' ELSE '0' END,
+        -- A rewrite keeps its first publication time. With no update time, all we know is when we saw it.
+        coalesce(first_updated_at, (
+            SELECT d.first_seen_at FROM causal.documents older
+            WHERE older.identity = d.identity AND (older.first_seen_at, older.revision) < (d.first_seen_at, d.revision)
+            LIMIT 1
+        ))
+    ) END AS known_at
+FROM causal.documents d;
+
+COMMENT ON VIEW causal.document_times IS 'When each revision could have been known.';
+COMMENT ON COLUMN causal.document_times.known_at IS 'The earliest moment by which this text was surely public. Null if it has no date.';
+
 -- These functions return sets so that the planner inlines them.
 CREATE OR REPLACE FUNCTION causal.shown_extraction(any_revision bigint, moment timestamptz, clock causal.clock)
 RETURNS TABLE (document_id bigint, extraction_id bigint)
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
     SELECT d.document_id, e.extraction_id
-    FROM causal.documents d JOIN causal.extractions e USING (document_id)
+    FROM causal.document_times d JOIN causal.extractions e USING (document_id)
     WHERE d.identity = (SELECT identity FROM causal.documents WHERE document_id = any_revision) AND CASE clock
         WHEN 'seen' THEN d.first_seen_at <= moment AND e.extracted_at <= moment
-        ELSE d.published_at + CASE d.published_precision WHEN 'day' THEN interval '24 hours' ELSE '0' END <= moment
-            -- A rewrite keeps its first publication time. With no update time, all we know is when we saw it.
-            AND coalesce(d.first_updated_at <= moment, d.first_seen_at <= moment OR NOT EXISTS (
-                SELECT FROM causal.documents older
-                WHERE older.identity = d.identity AND (older.first_seen_at, older.revision) < (d.first_seen_at, d.revision)
-            ))
+        ELSE d.known_at <= moment
     END
     ORDER BY
         coalesce(d.restored_at > moment, false),
@@ -39,27 +50,36 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
         AND coalesce(extraction_id = (SELECT extraction_id FROM causal.shown_extraction(s.document_id, moment, clock)), false)
 $$;
 
+CREATE OR REPLACE FUNCTION causal.statements_shown(moment timestamptz, clock causal.clock) RETURNS SETOF causal.statement_details
+LANGUAGE sql STABLE PARALLEL SAFE AS $$
+    SELECT * FROM causal.statements_known(moment, clock) s
+    WHERE coalesce(overridden_at > causal.feedback_until(moment, clock), true) AND NOT EXISTS (
+        SELECT FROM (
+            -- The original comes first: it nearly always settles the matter, however many copies there are.
+            SELECT * FROM causal.statements_known(moment, clock) WHERE statement_id = s.repeats
+            UNION ALL
+            SELECT * FROM causal.statements_known(moment, clock) WHERE repeats = coalesce(s.repeats, s.statement_id)
+        ) copy
+        WHERE copy.overridden_at <= causal.feedback_until(moment, clock)
+            OR (coalesce(copy.published_at, 'infinity'), copy.identity) < (coalesce(s.published_at, 'infinity'), s.identity)
+        OFFSET 0  -- keeps this an index look-up for each row
+    )
+$$;
+
+COMMENT ON FUNCTION causal.statements_shown IS 'Each statement of a story once, from its earliest copy, unless feedback overrode it in any. The shown column stores this for now.';
+
+CREATE OR REPLACE FUNCTION causal.story_copies(story text, moment timestamptz, clock causal.clock) RETURNS TABLE (copies integer)
+LANGUAGE sql STABLE PARALLEL SAFE AS $$
+    SELECT count(*)::integer FROM causal.story_members m
+    WHERE m.story_id = story AND m.document_id = (SELECT document_id FROM causal.shown_extraction(m.document_id, moment, clock))
+$$;
+
 -- warehouse/schema.py fills in the columns of cause_effects.
 CREATE OR REPLACE FUNCTION causal.cause_effects_as_of(moment timestamptz, clock causal.clock DEFAULT 'seen')
 RETURNS SETOF causal.cause_effects
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
-    SELECT
-        :columns_before_copies,
-        (
-            SELECT count(*)::integer FROM causal.story_members m
-            WHERE m.story_id = s.story_id
-                AND m.document_id = (SELECT document_id FROM causal.shown_extraction(m.document_id, moment, clock))
-        ),
-        :columns_after_copies
-    FROM causal.statements_known(moment, clock) s
-    WHERE coalesce(overridden_at > causal.feedback_until(moment, clock), true) AND NOT EXISTS (
-        SELECT FROM causal.statements_known(moment, clock) copy
-        WHERE (copy.statement_id = s.repeats OR copy.repeats = coalesce(s.repeats, s.statement_id)) AND (
-            copy.overridden_at <= causal.feedback_until(moment, clock)
-            OR (coalesce(copy.published_at, 'infinity'), copy.identity) < (coalesce(s.published_at, 'infinity'), s.identity)
-        )
-        OFFSET 0  -- keeps this an index look-up for each row
-    )
+    SELECT :columns_before_copies, (SELECT copies FROM causal.story_copies(story_id, moment, clock)), :columns_after_copies
+    FROM causal.statements_shown(moment, clock)
 $$;
 
 COMMENT ON FUNCTION causal.cause_effects_as_of IS 'cause_effects from what had been seen and extracted by then, or from what had been published by then.';

@@ -3,7 +3,7 @@ DO $$
 DECLARE
     origins regclass[] := '{
         causal.statements, causal.statement_details, causal.story_drivers, causal.driver_counts, causal.relations,
-        causal.documents
+        causal.documents, causal.story_topics, causal.signals, causal.names, causal.quarantine
     }';
     bare record;
 BEGIN

@@ -167,7 +167,7 @@ class Pipeline:
         return self.rows(SNAPSHOT), (sorted(shown), trends), self.quarantined()
 
     def empty(self):
-        self.rows("TRUNCATE causal.runs, causal.driver_counts CASCADE")
+        self.rows("TRUNCATE causal.runs, causal.driver_counts, causal.topic_counts, causal.names CASCADE")
 
 
 def counts(summary):

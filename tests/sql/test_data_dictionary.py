@@ -6,7 +6,10 @@ DICTIONARY = Path(__file__).parents[2] / "docs" / "data-dictionary.md"
 COLUMNS = text("""
     SELECT format('| `%s` | %s | %s |', attname, replace(format_type(atttypid, NULL), 'timestamp with time zone',
         'timestamptz'), col_description(attrelid, attnum))
-    FROM unnest('{causal.cause_effects, causal.driver_trends, causal.coverage}'::regclass[]) WITH ORDINALITY v (oid, n)
+    FROM unnest('{
+        causal.cause_effects, causal.entities, causal.topics, causal.driver_trends, causal.topic_trends,
+        causal.daily_signals, causal.coverage
+    }'::regclass[]) WITH ORDINALITY v (oid, n)
     JOIN pg_attribute ON attrelid = v.oid
     ORDER BY n, attnum
 """)
