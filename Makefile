@@ -3,8 +3,9 @@
 PYTHON ?= python3
 UV := $(or $(shell command -v uv),.uv/bin/uv)
 RUN := $(UV) run --locked --all-extras
+PYTEST := $(RUN) pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
 
-.PHONY: demo test lint bench uv chromium
+.PHONY: demo test test-quick lint bench uv chromium
 
 demo: uv  ## Run the pipeline over the bundled samples
 	@echo "Installing into .venv"
@@ -12,7 +13,10 @@ demo: uv  ## Run the pipeline over the bundled samples
 	@.venv/bin/causal-etl demo
 
 test: lint chromium  ## Lint, check types and run every test
-	$(RUN) pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
+	$(PYTEST)
+
+test-quick: uv  ## Only the tests that start no Airflow, train nothing and install nothing
+	$(PYTEST) -m "not slow"
 
 lint: uv
 	$(RUN) ruff check

@@ -18,6 +18,7 @@ from causal_etl.airflow.local.ports import LOOPBACK, free_port, is_free
 from causal_etl.airflow.local.postgres import Postgres
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+SLOW_FIXTURES = {"airflow_up", "shared", "tiny_base", "tiny_roberta"}  # a real Airflow, real inputs, training
 KEPT_SETTINGS = {"CAUSAL_ETL_CACHE", "CAUSAL_ETL_CONDA_CHANNEL"}
 
 
@@ -38,6 +39,19 @@ def pytest_configure(config):
         AWS_EC2_METADATA_DISABLED="true",
         GX_ANALYTICS_ENABLED="false",
     )
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Mark what `make test-quick` leaves out, and share the work well between the processes of `make test`."""
+    for item in items:
+        if SLOW_FIXTURES & set(item.fixturenames) or "deployment" in item.path.parts:
+            item.add_marker(pytest.mark.slow)
+        # A file stays in one process, with its fixtures. So do all the tests of `up`, which is then started only once.
+        item.add_marker(
+            pytest.mark.xdist_group("up" if "airflow_up" in item.fixturenames else item.nodeid.split("::")[0])
+        )
+    items.sort(key=lambda item: "deployment" not in item.path.parts and "airflow_up" not in item.fixturenames)
 
 
 @pytest.fixture(scope="session")
@@ -66,13 +80,27 @@ def postgres(tmp_path_factory):
     shutil.rmtree(server.folder)
 
 
+@pytest.fixture(scope="session")
+def migrated_template(postgres):
+    """Copying a database is several times as quick as migrating one."""
+    from causal_etl.warehouse.database import connect
+    from causal_etl.warehouse.schema import migrate
+
+    engine = connect(postgres.database("migrated"))
+    migrate(engine)
+    engine.dispose()
+    return "migrated"
+
+
 @pytest.fixture
-def database_url(postgres, monkeypatch):
-    """A new, empty database, which CAUSAL_ETL_DATABASE_URL also names."""
+def database_url(request, postgres, monkeypatch):
+    """A new database, which CAUSAL_ETL_DATABASE_URL also names. It is empty, unless the test uses `engine`."""
     name = f"test_{uuid.uuid4().hex}"
-    url = postgres.database(name)
-    monkeypatch.setenv("CAUSAL_ETL_DATABASE_URL", url)
-    yield url
+    template = request.getfixturevalue("migrated_template") if "engine" in request.fixturenames else "template1"
+    create = sql.SQL("CREATE DATABASE {} TEMPLATE {} STRATEGY file_copy")
+    execute(postgres, create.format(sql.Identifier(name), sql.Identifier(template)))
+    monkeypatch.setenv("CAUSAL_ETL_DATABASE_URL", postgres.url(name))
+    yield postgres.url(name)
     execute(postgres, sql.SQL("DROP DATABASE {} WITH (FORCE)").format(sql.Identifier(name)))
 
 
@@ -80,10 +108,8 @@ def database_url(postgres, monkeypatch):
 def engine(database_url):
     """The same database, migrated."""
     from causal_etl.airflow.local.warehouse import open_warehouse
-    from causal_etl.warehouse.schema import migrate
 
-    with open_warehouse(checked=False) as migrated:
-        migrate(migrated)
+    with open_warehouse() as migrated:
         yield migrated
 
 

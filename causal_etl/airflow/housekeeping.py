@@ -13,8 +13,9 @@ FIRST_WAIT = timedelta(hours=1)  # starting is busy enough
 TABLES = "dag_run,asset_event,log,job,session,celery_taskmeta"  # a run takes its tasks and XComs with it
 
 
-def clean(before: datetime) -> None:
+def clean() -> None:
     """A failure is left in this service's log, and tomorrow's try does the work."""
+    before = datetime.now(UTC) - timedelta(days=KEPT_DAYS)
     command = [sys.executable, "-P", "-m", "airflow", "db", "clean", "--yes", "--skip-archive", "--tables", TABLES]
     # Airflow would delete a run that is still going, and a range may go on for months.
     subprocess.run([*command, "--exclude-dag-ids=causal_news_range", f"--clean-before-timestamp={before.isoformat()}"])
@@ -27,5 +28,5 @@ def clean(before: datetime) -> None:
 if __name__ == "__main__":
     time.sleep(FIRST_WAIT.total_seconds())
     while True:
-        clean(datetime.now(UTC) - timedelta(days=KEPT_DAYS))
+        clean()
         time.sleep(timedelta(days=1).total_seconds())

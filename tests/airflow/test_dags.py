@@ -137,6 +137,7 @@ def asset_events(airflow_database):
         return [json.loads(extra) for (extra,) in connection.execute("SELECT extra FROM asset_event")]
 
 
+@pytest.mark.slow
 def test_a_daily_run_with_a_failing_source_loads_the_rest_and_alerts_once(engine, home, tmp_path):
     records = [{"id": cause, "published_at": day, "text": f"{effect} because {cause}."} for day, effect, cause in NEWS]
     write(home / "inbox" / "news.jsonl", *records)
@@ -164,6 +165,7 @@ def test_a_daily_run_with_a_failing_source_loads_the_rest_and_alerts_once(engine
     assert (event["day"], event["relations"] > 0) == ("2024-01-02", True)
 
 
+@pytest.mark.slow
 def test_an_empty_hourly_run_succeeds_through_the_airflow_connection(engine, tmp_path):
     environment = {
         "CAUSAL_ETL_DATABASE_URL": "",

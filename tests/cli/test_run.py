@@ -1,10 +1,12 @@
 import json
 
+import pytest
 from click.testing import CliRunner
 
 from causal_etl.cli.main import cli
 
 
+@pytest.mark.slow
 def test_a_mostly_bad_file_keeps_its_good_record_and_fails_in_one_line(engine, tmp_path, monkeypatch):
     good = json.dumps({"when": "02/03/2026", "story": "Revenue fell 5% because demand weakened."})
     (tmp_path / "my news.jsonl").write_text("\n".join([good, *(f'{{"story": "cut off {n}' for n in range(30))]))

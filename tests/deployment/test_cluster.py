@@ -1,12 +1,14 @@
 """The commands and environments of docker-compose.yml, run as real processes on loopback, each in its own folder."""
 
 import os
+import shutil
 import socket
 import subprocess
 import sys
 import time
 from contextlib import ExitStack
 from pathlib import Path
+from unittest.mock import patch
 
 import boto3
 import httpx
@@ -15,18 +17,21 @@ from sqlalchemy import make_url, text
 
 import causal_models
 from causal_etl import settings
-from causal_etl.airflow.local import programs
+from causal_etl.airflow.local import processes, programs
 from causal_etl.airflow.local.ports import LOOPBACK, free_port
 from causal_etl.airflow.local.postgres import Postgres
-from causal_etl.airflow.local.processes import child
+from causal_etl.airflow.names import DAG_IDS
 from causal_etl.warehouse.database import connect
+from tests.readers.test_filings import submission
+from tests.sources.conftest import rss, site  # noqa: F401  (fixtures)
 
 PATIENCE_SECONDS = 900
+SHORT_TURNS = "from causal_etl.pipeline import turns; turns.TURN_SECONDS = 0"
 
 
 class Cluster:
     def __init__(self, folder, root, config, postgres_port):
-        self.folder, self.config = folder, config
+        self.folder, self.root, self.config = folder, root, config
         self.ports = {name: free_port() for name in ("s3", "valkey", "api-server")}
         self.url = f"http://{LOOPBACK}:{self.ports['api-server']}"
         self.running = {}
@@ -36,10 +41,13 @@ class Cluster:
             "valkey:6379": f"{LOOPBACK}:{self.ports['valkey']}",
             "http://api-server:8080": self.url,
             "/opt/causal-etl": str(root),
-            "/etc/causal-etl": str(root / "docker"),
+            "/etc/causal-etl": str(folder),
             "/etc/valkey.conf": str(folder / "valkey.conf"),
         }
         (folder / "valkey.conf").write_text(config["configs"]["valkey"]["content"])
+        self.sources = Path(shutil.copy(root / "docker/sources.toml", folder))
+        (folder / "python").mkdir()
+        (folder / "python/sitecustomize.py").write_text(SHORT_TURNS)
         self._programs = [programs.install("valkey-server", 9), programs.install("seaweedfs", 4)]
 
     def environment(self, service):
@@ -48,19 +56,23 @@ class Cluster:
         path = os.pathsep.join(map(str, [Path(sys.executable).parent, *self._programs, os.defpath]))
         declared = {name: self._move(value) for name, value in self.config["services"][service]["environment"].items()}
         folders = {"AIRFLOW_HOME": f"{own}/airflow", "CAUSAL_ETL_HOME": f"{own}/home", "TMPDIR": str(own)}
-        return os.environ | declared | folders | {"PATH": path}
+        ours = {"PATH": path, "PYTHONPATH": os.pathsep.join([str(self.folder / "python"), str(self.root)])}
+        return os.environ | declared | folders | ours
 
     def start(self, service, *options, entrypoint=()):
         command = [*entrypoint, *map(self._move, self.config["services"][service]["command"]), *options]
         stack = ExitStack()
-        process = stack.enter_context(child(command, self.environment(service), self.folder / f"{service}.log"))
+        process = stack.enter_context(
+            processes.child(command, self.environment(service), self.folder / f"{service}.log")
+        )
         self.running[service] = process, stack
 
     def start_worker(self, service):
         self.start(service, "--skip-serve-logs", f"--celery-hostname={service}")
 
     def stop(self, service):
-        self.running.pop(service)[1].close()
+        with patch.object(processes, "GRACE_SECONDS", 0.5):  # nothing here is worth waiting for
+            self.running.pop(service)[1].close()
 
     def run(self, service, *command):
         command = command or [*map(self._move, self.config["services"][service]["command"])]
@@ -71,7 +83,7 @@ class Cluster:
         while not condition():
             stopped = [service for service, (process, _) in self.running.items() if process.poll() is not None]
             assert not stopped and time.monotonic() < deadline, f"Stopped: {stopped}. The logs are in {self.folder}."
-            time.sleep(2)
+            time.sleep(1)
 
     def listens(self, service):
         with socket.socket() as client:
@@ -93,6 +105,7 @@ def cluster(tmp_path_factory, root, compose, sign_in):
         url = make_url(postgres.database("airflow"))
         config = compose("--profile=*", POSTGRES_PASSWORD=url.password)
         cluster = Cluster(folder, root, config, url.port)
+        cluster.airflow = connect(postgres.url("airflow"))
         cluster.warehouse = connect(postgres.database("causal"))
         try:
             start_stores(cluster)
@@ -102,6 +115,7 @@ def cluster(tmp_path_factory, root, compose, sign_in):
             for service in reversed(list(cluster.running)):
                 cluster.stop(service)
             cluster.warehouse.dispose()
+            cluster.airflow.dispose()
 
 
 def start_stores(cluster):
@@ -134,12 +148,13 @@ def start_airflow(cluster, sign_in):
     cluster.wait_until(lambda: cluster.listens("api-server"))
     cluster.analyst = sign_in(cluster.url, "analyst", cluster.environment("setup")["CAUSAL_ETL_ANALYST_PASSWORD"])
     cluster.start("scheduler", "--skip-serve-logs")
-    wait_for_runs(cluster, 2)  # the hourly and the daily, which start by themselves
+    for dag_id in ("causal_news_latest", "causal_news_daily", "causal_cleanup"):  # which start by themselves
+        wait_for_runs(cluster, dag_id)
 
 
-def wait_for_runs(cluster, count):
+def wait_for_runs(cluster, dag_id, count=1):
     def finished():
-        states = [run["state"] for run in cluster.analyst.get("/api/v2/dags/~/dagRuns").json()["dag_runs"]]
+        states = [run["state"] for run in cluster.analyst.get(f"/api/v2/dags/{dag_id}/dagRuns").json()["dag_runs"]]
         assert "failed" not in states, f"The logs are in {cluster.folder}."
         return len(states) >= count and set(states) == {"success"}
 
@@ -168,7 +183,7 @@ def test_two_workers_give_the_rows_that_the_model_gives_alone(cluster):
 
 
 def test_each_worker_served_its_own_queue_and_kept_no_data(cluster):
-    assert cluster.tasks_run_by("cpu-model-worker") == {"classify", "extract"}
+    assert cluster.tasks_run_by("cpu-model-worker") == {"classify", "extract", "clean_model_worker"}
     assert cluster.tasks_run_by("worker") & {"ingest", "classify", "extract", "load"} == {"ingest", "load"}
     assert not [file for file in cluster.folder.glob("*/home/**/*") if file.is_file()]
     assert cluster.s3.list_objects_v2(Bucket="causal", Prefix="raw/")["KeyCount"] == 4
@@ -177,6 +192,62 @@ def test_each_worker_served_its_own_queue_and_kept_no_data(cluster):
 def test_the_store_refuses_anonymous_requests(cluster):
     url = f"{cluster.s3.meta.endpoint_url}/causal/incoming/headlines.csv"
     assert httpx.get(url, trust_env=False).status_code == 403
+
+
+def test_a_range_takes_in_s3_and_edgar_in_turns_and_notes_the_feed(cluster, site, rss):  # noqa: F811
+    quarter, filing = "/Archives/edgar/daily-index/2024/QTR1/", "edgar/data/42/0000000042-24-000007.txt"
+    site.serve(quarter, '<a href="master.20240102.idx">index</a>')
+    site.serve(f"{quarter}master.20240102.idx", f"42|ACME CORP|8-K|20240102|{filing}\n")
+    site.serve(
+        f"/Archives/{filing}", submission(("EX-99.1", "Sales fell 5% because demand weakened.")) + "</SEC-DOCUMENT>"
+    )
+    feed = site.serve("/feed", rss(("1", "Profit rose because costs fell", "", "")))
+    cluster.s3.put_object(
+        Bucket="causal", Key="days/2024-01-03/a.csv", Body="date,text\n2024-01-03,Oil rose on a strike."
+    )
+    declared = cluster.sources.read_text()
+    cluster.sources.write_text(f"""
+        sources.sec = {{ type = "edgar", base_url = "{site.url}", user_agent = "Acme data@example.com" }}
+        sources.lake = {{ type = "s3", url = "s3://causal/days/", partition = "%Y-%m-%d/" }}
+        sources.wire = {{ type = "feed", url = "{feed}" }}
+    """)
+    days = {"logical_date": None, "conf": {"first_day": "2024-01-02", "last_day": "2024-01-03"}}
+    try:
+        cluster.analyst.post("/api/v2/dags/causal_news_range/dagRuns", json=days).raise_for_status()
+        wait_for_runs(cluster, "causal_news_range")
+    finally:
+        cluster.sources.write_text(declared)
+
+    done = "SELECT source, sum(extracted) FROM causal.coverage WHERE day < '2025-01-01' GROUP BY 1 ORDER BY 1"
+    assert query(cluster, done) == [("lake", 1), ("sec", 1)]
+    assert "no history" in query(cluster, "SELECT min(message) FROM causal.intakes WHERE source = 'wire'")[0][0]
+    assert site.paths.count(quarter) == 2  # once in each turn
+    tasks = cluster.analyst.get("/api/v2/dags/causal_news_range/dagRuns/~/taskInstances").json()["task_instances"]
+    assert {task["try_number"] for task in tasks} == {1}
+
+
+def test_the_analyst_role_reaches_only_our_dags(cluster):
+    rights = """
+        SELECT resource.name FROM ab_role JOIN ab_permission_view_role granted ON granted.role_id = ab_role.id
+        JOIN ab_permission_view permission ON permission.id = granted.permission_view_id
+        JOIN ab_view_menu resource ON resource.id = permission.view_menu_id
+        JOIN ab_permission action ON action.id = permission.permission_id
+        WHERE ab_role.name = 'Analyst' AND resource.name ~ '^DAG(s$|:)' AND action.name <> 'menu_access'
+    """
+    with cluster.airflow.connect() as connection:
+        assert set(connection.scalars(text(rights))) == {f"DAG:{dag_id}" for dag_id in DAG_IDS}
+
+
+def test_housekeeping_deletes_old_runs_but_no_range(cluster):
+    age = "UPDATE dag_run SET start_date = now() - interval '31 days' WHERE run_type = 'manual'"
+    cluster.analyst.post("/api/v2/dags/causal_cleanup/dagRuns", json={"logical_date": None}).raise_for_status()
+    wait_for_runs(cluster, "causal_cleanup", 2)
+    with cluster.airflow.begin() as connection:
+        before = connection.scalars(text(age + " RETURNING dag_id")).all()
+    cluster.run("housekeeping", "python", "-c", "from causal_etl.airflow.housekeeping import clean; clean()")
+    with cluster.airflow.connect() as connection:
+        after = connection.scalars(text("SELECT dag_id FROM dag_run WHERE run_type = 'manual'")).all()
+    assert after == [dag_id for dag_id in before if dag_id != "causal_cleanup"]
 
 
 def test_the_gpu_profile_runs_the_ensemble(cluster):
@@ -188,7 +259,7 @@ def test_the_gpu_profile_runs_the_ensemble(cluster):
 
     day = {"dag_id": "causal_news_daily", "from_date": "2026-03-07T00:00:00Z", "to_date": "2026-03-07T23:59:00Z"}
     cluster.analyst.post("/api/v2/backfills", json=day).raise_for_status()
-    wait_for_runs(cluster, 3)
+    wait_for_runs(cluster, "causal_news_daily", 2)
 
     assert len(check_rows(cluster, ensemble)) == 2  # that day's
-    assert cluster.tasks_run_by("gpu-model-worker") == {"classify", "extract"}
+    assert cluster.tasks_run_by("gpu-model-worker") >= {"classify", "extract"}

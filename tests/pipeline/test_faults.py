@@ -83,7 +83,7 @@ def test_a_worker_killed_in_any_stage(pipeline, undisturbed, monkeypatch, victim
     engine, run = pipeline.engine, pipeline.start()
     stages = {
         "ingest": (lambda: ingest(engine, run, pipeline.source()), refresh, "documents_loaded", 2),
-        "plan": (lambda: pipeline.plan(run), queue, "plan", 1),
+        "plan": (lambda: pipeline.plan(run), queue, "make_batches", 1),
         "classify": (lambda: run_stage(engine, run, 0, CLASSIFY), pipeline.model, "classify", 2),
         "extract": (lambda: run_stage(engine, run, 0, EXTRACT), pipeline.model, "tag", 2),
         "load": (lambda: load.load(engine, run), refresh, "extractions_loaded", 2),

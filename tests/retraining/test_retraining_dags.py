@@ -56,6 +56,7 @@ def test_the_extractor_dag_trains_members_and_distils_through_s3(desk, tiny_ense
     assert not desk.column("SELECT line FROM causal.snapshot_sentences")
 
 
+@pytest.mark.slow
 def test_with_nothing_to_learn_a_run_succeeds_and_trains_nothing(desk):
     run(desk, "retrain_extractor", "ON_CPU")
     assert not desk.column("SELECT part FROM causal.retrainings")

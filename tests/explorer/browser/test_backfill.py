@@ -3,15 +3,35 @@
 import time
 from datetime import date
 
-import pytest
 from playwright.sync_api import expect
 
 DAG = "causal_news_daily"
 
 
-@pytest.mark.parametrize(("time_zone", "month"), [("America/Los_Angeles", 1), ("Asia/Tokyo", 7)])
-def test_the_days_picked_are_the_days_processed(airflow_up, open_page, demo, time_zone, month):
-    days = [date(2025, month, 14), date(2025, month, 15)]
+def finished(demo, query, count):
+    deadline = time.monotonic() + 600
+    while len(rows := demo.run(f"{query} AND state <> 'running' ORDER BY 1")) < count:
+        assert time.monotonic() < deadline, "the backfill did not finish"
+        time.sleep(1)
+    return rows
+
+
+def test_a_range_is_triggered_with_a_first_and_a_last_day(open_page, demo):
+    page = open_page("/dags/causal_news_range", timezone_id="Asia/Tokyo", reduced_motion="reduce")
+    page.get_by_test_id("trigger-dag-button").click()
+    page.locator("#element_first_day").fill("2025-07-14")
+    page.locator("#element_last_day").fill("2025-07-15")
+    page.locator("#element_last_day").blur()
+    with page.expect_response(lambda answer: answer.request.method == "POST") as triggered:
+        page.get_by_test_id("trigger-dag-submit").click()
+    assert triggered.value.ok
+    page.close()
+    ran = "SELECT first_day, last_day, state FROM causal.runs JOIN causal.ranges USING (run_id) WHERE true"
+    assert finished(demo, ran, 1) == [(date(2025, 7, 14), date(2025, 7, 15), "success")]
+
+
+def test_the_days_picked_are_the_days_processed(open_page, demo):
+    days, time_zone = [date(2025, 1, 14), date(2025, 1, 15)], "America/Los_Angeles"
     page = open_page(f"/dags/{DAG}/backfills", timezone_id=time_zone, reduced_motion="reduce")
     page.get_by_test_id("trigger-dag-button").click()
     page.get_by_role("dialog").get_by_text("Backfill", exact=True).click()
@@ -25,15 +45,10 @@ def test_the_days_picked_are_the_days_processed(airflow_up, open_page, demo, tim
     expect(page.get_by_text("2 runs will be triggered.")).to_be_visible()
     with page.expect_response(lambda answer: answer.url.endswith("/api/v2/backfills")) as created:
         page.get_by_role("button", name="Run Backfill").click()
-    backfill = f"/api/v2/backfills/{created.value.json()['id']}"
+    assert created.value.ok
     page.close()
-
-    analyst, deadline = airflow_up.client("analyst"), time.monotonic() + 600
-    while not analyst.get(backfill).json()["completed_at"]:
-        assert time.monotonic() < deadline, "the backfill did not finish"
-        time.sleep(1)
-    processed = "SELECT day, state FROM causal.runs WHERE date_trunc('month', day) = :month ORDER BY day"
-    assert demo.run(processed, month=days[0].replace(day=1)) == [(day, "success") for day in days]
+    processed = "SELECT day, state FROM causal.runs WHERE date_trunc('month', day) = '2025-01-01'"
+    assert finished(demo, processed, 2) == [(day, "success") for day in days]
 
 
 def test_the_analyst_can_neither_delete_a_dag_nor_read_connections(airflow_up, open_page):
