@@ -9,7 +9,7 @@ from causal_models.spans import Span
 _WORD = (
     r"(?![A-Z\d]{2,8}[a-z]?\.[A-Z]{1,2}\b)"  # not a code, such as BARC.L
     r"(?:[A-ZÀ-Þ]|\d{1,3}[A-Z]|[ei][A-Z]|\d\dst(?= [A-Z]))"
-    r"(?:[\w&*]|[.'’](?=\w)|\+(?=[A-Z])|-(?=[A-Z\d]|op\b|mart\b))*+(?:(?<=\b[A-Z])\.)?"
+    r"(?:[\w&*]|[.'’](?=\w)|\+(?=[A-Z])|-(?=[A-Z\d]|op|mart\b))*+(?:(?<=\b[A-Z])\.)?"
 )
 _JOINER = (
     r",? (?=(?:Inc|Ltd|LLC)\b)|(?:(?<=\bSt)|(?<=Jos)|(?<=Bros))\. | (?:& |of |de |dei |di |and (?=Co(?:mpany)?\b))?"

@@ -19,6 +19,7 @@ from causal_etl.enrich.entities.things import things
 from causal_etl.enrich.entities.vocabulary import (
     ABBREVIATIONS,
     ADJECTIVES,
+    COMPANY_ENDINGS,
     COMPANY_NOUNS,
     LEGAL_FORMS,
     MONTHS,
@@ -37,7 +38,9 @@ _NOT_IN_NAMES = OPENERS | MONTHS | TITLES
 _OUTSIDE_NAMES = _NOT_IN_NAMES | _JOINERS
 _ENDINGS = LEGAL_FORMS | WRAPPERS
 _DESCRIBED = "|".join(
-    noun for noun in COMPANY_NOUNS if noun not in ("bank", "owner", "parent", "developer", "builder", "contractor")
+    noun
+    for noun in COMPANY_NOUNS
+    if noun not in ("bank", "owner", "parent", "developer", "builder", "contractor", "publisher", "major")
 )
 # Only a company has these said of it.
 _SURE_BEFORE = re.compile(rf"(?:\b[Ss]hares (?:of|in)|\b(?:{_DESCRIBED})|(?<=[a-z])maker|-listed) \Z")
@@ -45,7 +48,8 @@ _SURE_AFTER = re.compile(
     r"(?:['’]s?)? (?:[Ss]hares\b|[Ss]tock\b(?! [EeMmIi])|share price|CEO|CFO|[Cc]hief [EeFf])"
     r"|['’]s? (?:[\w-]+ )?(?:revenues?|sales|profits?|earnings|IPO|shareholders|board)\b"
     r"| (?:said|says|announced) (?:on \w+day )?(?:that )?(?:its|it (?:would|will|had|has|expects|plans))\b"
-    rf"|, (?:the|an?|which) (?:(?!at |with |for |of )[\w'’.-]+ ){{0,4}}(?:{_DESCRIBED}|\w+maker)\b"
+    rf"|, (?:the|an?|which) (?:(?!at |with |for |of )[\w'’.-]+ ){{0,4}}(?:{_DESCRIBED}|\w+maker)"
+    r"(?=[,.;]| (?:of|that|which|in|based|with|owned)\b)"
 )
 # A person or a place may have these too.
 _LIKELY_BEFORE = re.compile(r"(?:stock|sales|revenue|profits?|earnings) (?:of|in|at) \Z", re.I)
@@ -150,6 +154,7 @@ class _Reader:
                 break
             opens = place == first and (plain in _OUTSIDE_NAMES or word.of(self._text) == "U.S.")
             opens = opens or (run.capital_says_nothing(place) and plain != "bank" and self._plain(rest) == "of")
+            opens = opens or (plain == "of" and place - first == 2 and len(run.words) - place > 2)  # a person's firm
             if opens or plain in LEGAL_FORMS or (self._owns(word) and not self._claim(word.joined(run.words[-1]))):
                 first = place + 1
         return run.words[first]
@@ -200,13 +205,17 @@ class _Reader:
         end = next((place for place, word in enumerate(run.words) if place and self._plain(word) in TITLES), None)
         run = run._replace(words=run.words[:end])
         piece = self._own_start(run).joined(run.words[-1])
-        if not self._has_cue(piece, _SURE_BEFORE, _SURE_AFTER) or self._text.startswith("-", piece.end):
+        first, last = (self._plain(word) for word in (self._own_start(run), run.words[-1]))
+        has_ending = last in COMPANY_ENDINGS and first not in self._ordinary and first != last
+        if not (has_ending or self._has_cue(piece, _SURE_BEFORE, _SURE_AFTER)) or self._text.startswith("-", piece.end):
             return None
         name = without_possessive(piece.of(self._text))
         words = name_words(name)
         if not words or things().is_name(name) or things().is_name(name.split()[0]) or self._is_surname(words):
             return None
         if not NOT_COMPANIES.isdisjoint(words) or self._follows_article(piece):
+            return None
+        if len(words) == 2 and not has_ending and name.split()[-1] in self._speakers:
             return None
         is_common = self._ordinary.issuperset(words) and (len(words) == 1 or run.opens_sentence)
         return None if is_common or words[0] in _NOT_IN_NAMES | ABBREVIATIONS or len(name) < 3 else piece
@@ -305,6 +314,11 @@ class _Reader:
 
     def _follows_article(self, piece: Span) -> bool:
         return self._text[max(piece.start - 4, 0) : piece.start].casefold() == "the "
+
+    @cached_property
+    def _speakers(self) -> set[str]:
+        """Words that are quoted as a person's surname is."""
+        return set(re.findall(r"[\"”] ([A-Z][\w-]+) (?:said|told|wrote)", self._text))
 
     def _is_brand(self, piece: Span) -> bool:
         claim = self._claim(piece)

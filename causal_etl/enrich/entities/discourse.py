@@ -12,7 +12,7 @@ from causal_etl.enrich.entities.vocabulary import ACCOUNTS, COMPANY_VERBS, REPOR
 from causal_models.spans import Span
 
 _IT_AND_VERB = re.compile(r"it(?: (?:also|has|had|will|would|is|was|now|later|still))* (\w+)", re.I)
-_RELATIVE_PRONOUN = re.compile(r",? (?:which|who|that) \Z")
+_LINK_TO_ACTOR = re.compile(r",? (which|who|that|to) \Z")  # "Acme, which fell", "forced Acme to close"
 _JUST_SAID = len("said on Wednesday that ") + 1
 _COMPANY = of_type("company")
 
@@ -32,21 +32,20 @@ class Discourse:
 
     def actor(self, position: int) -> Entity | None:
         """Who does what a verb phrase at this position says: the subject of the clause that it lies in."""
-        if relative := _RELATIVE_PRONOUN.search(self._article.text, position - 12, position):
-            named_before = self._article.within(Span(relative.start() - 3, relative.start()))
-            return named_before[0].entity if named_before else None
+        if link := _LINK_TO_ACTOR.search(self._article.text, position - 12, position):
+            named_before = self._article.within(Span(link.start() - 3, link.start()))
+            if named_before or link[1] != "to":
+                return named_before[0].entity if named_before else None
         if clauses := self._clauses_before(position):
             return self.resolve(clauses[-1].owner)
         named = set(self._focus.named_in_sentence(position, _COMPANY))  # "Acme's owner, Harlowe, refused"
         return named.pop() if len(named) == 1 else None
 
-    def speaker_of(self, position: int) -> Entity | None:
-        """The company that the article is about, if it is the one that makes the statement at this position."""
-        is_speaking = any(
-            clause.owner == self._focus.topic and clause.verb.word in REPORTING
-            for clause in self._clauses_before(position)
-        )
-        return self._focus.topic if is_speaking else None
+    def _speaking(self, position: int) -> Entity | None:
+        """The company that the article is about, if this sentence opens with it or it is a release of its own."""
+        topic, clauses = self._focus.topic, self._clauses_before(position)
+        is_speaking = clauses and not isinstance(clauses[0].owner, Measure) and self.resolve(clauses[0].owner) == topic
+        return topic if is_speaking or topic == self._focus.tagged else None
 
     def _pointed_at(self, pointer: Pointer) -> Entity | None:
         focus, position = self._focus, pointer.position
@@ -58,7 +57,9 @@ class Discourse:
             case "we":
                 return speaker(self._article, focus, position)
             case "they":
-                return self._they(position)
+                return self._they(position) or self._surveyed(position)
+            case "businesses":
+                return self._surveyed(position)
             case "company":
                 return self._described(position, pointer.sector)
             case "country":
@@ -73,7 +74,12 @@ class Discourse:
         focus, (kind, position, otherwise) = self._focus, measure
         match kind:
             case "account":
-                return self._filer or self._account_holder(position, otherwise) or self._part_of_economy(position)
+                holder = self._filer or self._account_holder(position, otherwise)
+                return holder or self._sector(position)
+            case "quantity":
+                if otherwise:  # "demand in China" may be anyone's
+                    return self._filer or (otherwise if otherwise.type != "country" else None)
+                return self._filer or self._speaking(position) or self._part_of_economy(position)
             case "activity":
                 return otherwise or (None if self._is_national(position) else focus.topic) or self._country(position)
             case "indicator":
@@ -99,7 +105,7 @@ class Discourse:
         earlier = self._clauses_before(position)
         for clause in earlier[:1] + earlier[:0:-1]:
             if entity := self.resolve(clause.owner):
-                return entity if is_a_companys or _is_the_subject_itself(clause) else None
+                return entity if (is_a_companys and _COMPANY(entity)) or _is_the_subject_itself(clause) else None
         if earlier and has_stranger(earlier[-1].opening) and position - earlier[-1].verb.start < _JUST_SAID:
             return None
         if named := focus.named_in_sentence(position, _COMPANY):
@@ -143,7 +149,7 @@ class Discourse:
         current = focus.company(position)
         if found := next(filter(fits, [current, focus.topic if sector else None]), None):
             return found
-        bank = focus.latest(position, things().is_central_bank) if sector == "sector:banks" else None
+        bank = focus.in_headline(things().is_central_bank) if sector == "sector:banks" else None
         return bank or focus.latest(position, fits) or (current if current == focus.topic else None)
 
     def _account_holder(self, position: int, otherwise: Entity | None) -> Entity | None:
@@ -153,7 +159,7 @@ class Discourse:
             if entity and entity.type in ("company", "sector") and not focus.is_source(clause):
                 is_outsider = otherwise and otherwise.type == "sector" and entity.sector not in (None, otherwise.id)
                 return otherwise if is_outsider and entity != focus.topic else entity
-            if not entity and has_stranger(clause.opening) and clause.verb.word not in REPORTING:
+            if not (entity or focus.topic) and has_stranger(clause.opening) and clause.verb.word not in REPORTING:
                 return otherwise
         if otherwise and not focus.topic:
             return otherwise
@@ -170,9 +176,17 @@ class Discourse:
     def _part_of_economy(self, position: int) -> Entity | None:
         """The owner of "orders" where no company is meant: the sector under discussion, else the whole economy."""
         focus = self._focus
-        if not focus.is_about_an_economy:
-            return focus.just_named(position, of_type("sector"), reach=0) or focus.in_headline(of_type("sector"))
-        return focus.just_named(position, of_type("sector"), reach=1) or focus.headline_country
+        return self._sector(position) or (focus.headline_country if focus.is_about_an_economy else None)
+
+    def _surveyed(self, position: int) -> Entity | None:
+        """In a report on an economy, "some firms" are those of the sector under discussion."""
+        return self._sector(position) if self._focus.is_about_an_economy else None
+
+    def _sector(self, position: int) -> Entity | None:
+        focus = self._focus
+        is_sector = of_type("sector")
+        found = focus.in_paragraph(position, is_sector) if focus.is_about_an_economy else None
+        return found or focus.just_named(position, is_sector, reach=0) or focus.in_headline(is_sector)
 
     def _is_national(self, position: int) -> bool:
         return bool(self._focus.named_in_sentence(position, of_type("country", "institution")))
@@ -193,4 +207,5 @@ class Discourse:
 def _is_the_subject_itself(clause: Clause) -> bool:
     """False for "Acme's new phone", which a later "it" stands for as readily as Acme."""
     has_owner = any(token.owns for token in clause.opening[:-1]) and not clause.opening[-1].entity
-    return not has_owner or head(clause.opening) in ACCOUNTS or clause.verb.word in REPORTING
+    is_modifier = clause.opening[-1].entity is None and any(token.entity for token in clause.opening)
+    return not (has_owner or is_modifier) or head(clause.opening) in ACCOUNTS or clause.verb.word in REPORTING

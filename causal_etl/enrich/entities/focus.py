@@ -111,6 +111,12 @@ class Focus:
     def just_named(self, position: int, fits: Test, reach: int) -> Entity | None:
         return next(filter(fits, reversed(self.named(self._back(position, reach)))), None)
 
+    def in_paragraph(self, position: int, fits: Test) -> Entity | None:
+        """The last that fits, if it is recent."""
+        recent = self._back(position, _RECENT)
+        start = max(recent.start, self._article.text.rfind("\n", *recent))
+        return next(filter(fits, reversed(self.named(Span(start, position)))), None)
+
     def in_headline(self, fits: Test) -> Entity | None:
         return next(filter(fits, self._headline), None)
 

@@ -9,7 +9,7 @@ from causal_etl.enrich.entities.entity import Entity
 from causal_etl.enrich.entities.things import things
 from causal_etl.enrich.entities.tokens import Phrase, Token
 
-MeasureKind = Literal["account", "activity", "indicator", "price", "stocks", "rate"]
+MeasureKind = Literal["account", "quantity", "activity", "indicator", "price", "stocks", "rate"]
 
 COMPANY_METRICS = frozenset(["revenue", "profit", "margin", "cost", "cash_debt", "volume", "share_price", "tax", None])
 
@@ -21,7 +21,7 @@ _RELATIVES = words.OTHERS | words.PARTS | words.COMPANY_NOUNS.keys()  # "Acme su
 class Pointer(NamedTuple):
     """Words that stand for an entity: "it", "we", "the chipmaker", "the metal"."""
 
-    kind: str  # "it", "we", "they", "central bank", or a type of entity
+    kind: str  # "it", "we", "they", "businesses", "central bank", or a type of entity
     position: int
     sector: str | None = None  # what "the chipmaker" implies
 
@@ -44,6 +44,14 @@ def owner(phrases: Sequence[Phrase], metric: str | None) -> Owner:
         if place and link not in words.OWNING_PREPOSITIONS and link != "and":
             break
         found = _phrase_owner(tokens, metric)
+        if (
+            isinstance(found, Entity)
+            and found.type != "country"
+            and measure
+            and measure.kind == "quantity"
+            and link == "for"
+        ):
+            return found
         if isinstance(found, Entity):
             alone = found if _owns_all(tokens, found) else _alone(found, phrases[place + 1 :], metric)
             if measure and not alone and found.type == "country" and measure.kind == "account":
@@ -94,9 +102,13 @@ def _trails(token: Token) -> bool:
 
 def _with_measure(measure: Measure, named: Entity, link: str | None) -> Owner:
     """Sales "in China" are a company's, and inflation "in China" is China's."""
-    if link in ("to", "from") or (link == "on" and measure.kind == "account"):
+    if link in ("to", "from") or (link == "on" and measure.kind in ("account", "quantity")):
         return measure
-    if measure.kind in ("account", "activity") and named.type != "company" and link in ("in", "and", "across"):
+    if (
+        measure.kind in ("account", "quantity", "activity")
+        and named.type != "company"
+        and link in ("in", "and", "across")
+    ):
         return measure._replace(otherwise=named)
     return measure.otherwise if measure.otherwise and named.type == "country" and measure.kind != "indicator" else named
 
@@ -131,6 +143,8 @@ def _phrase_owner(tokens: Sequence[Token], metric: str | None) -> Owner:
             return _phrase_owner(tokens[:end], metric)
         country = next((other for _, other in named if other.type == "country"), None)
         return _named_owner(tokens, place, entity, country, metric)
+    if head(tokens) in words.GROUPS - {"executives"} and not any(token.capital for token in tokens[1:]):
+        return Pointer("businesses", tokens[0].start)
     return None if is_someone_elses(tokens) else _measure(tokens, metric)
 
 
@@ -164,7 +178,8 @@ def _pointer(tokens: Sequence[Token]) -> Pointer | None:
     if said[0] not in ("the", "this"):
         return None
     owners = (place for place, token in enumerate(tokens) if token.owns and token.word not in ("world", "year"))
-    end = next(owners, said.index(head(tokens)))
+    objects = (place for place, word in enumerate(said[2:], 1) if word in ("a", "an"))  # "the firm | a shell"
+    end = next(owners, next(objects, said.index(head(tokens))))
     noun = said[end]
     if tokens[end].entity:
         return None
@@ -221,13 +236,15 @@ def _country_owner(tokens: Sequence[Token], place: int, metric: str | None) -> O
     token, after, noun = tokens[place], tokens[place + 1 :], head(tokens)
     if noun == token.word:
         return None if noun.title() in things().adjectives else token.entity
-    if noun in words.INDICATORS or any(other.word in words.GOVERNMENT for other in after):
+    is_indicator = metric == "economy" and any(other.word in words.MAYBE_INDICATORS for other in after)
+    if is_indicator or noun in words.INDICATORS or any(other.word in words.GOVERNMENT for other in after):
         return token.entity
     if noun in words.ACCOUNTS or (noun in words.MAYBE_ACCOUNTS and metric in ("revenue", "profit", "margin")):
         return Measure("account", token.start, token.entity if token.owns else None)
     if noun in words.COMPANY_NOUNS or has_stranger(after):
         return None
-    return token.entity if noun in words.MAYBE_INDICATORS or token.owns or metric == "economy" else None
+    is_its_own = token.owns and metric in ("economy", "action", "cash_debt", "volume", "tax", "cost")
+    return token.entity if noun in words.MAYBE_INDICATORS or is_its_own else None
 
 
 def _measure(tokens: Sequence[Token], metric: str | None) -> Measure | Pointer | None:
@@ -243,7 +260,11 @@ def _measure(tokens: Sequence[Token], metric: str | None) -> Measure | Pointer |
         return None if said[0] in ("these", "those") else Measure("account", start)
     if not words.WORLDWIDE.isdisjoint(said) and noun not in ("price", "prices"):
         return None
-    if nouns & words.INDICATORS and metric not in ("revenue", "profit", "margin"):
+    if (nouns & words.INDICATORS or said[-2:] == ["domestic", "product"]) and metric not in (
+        "revenue",
+        "profit",
+        "margin",
+    ):
         return Measure("indicator", start)
     if noun in ("government", "administration", "parliament", "lawmakers") and len(said) <= 3:
         return Pointer("country", start)
@@ -252,13 +273,16 @@ def _measure(tokens: Sequence[Token], metric: str | None) -> Measure | Pointer |
     if noun in ("yield", "yields", "rate", "rates") and metric == "rates":
         return Measure("rate", start, things().by_id["rate:interest_rates"] if noun == "rates" else None)
     if noun in ("price", "prices", "futures", "contract") and metric in ("market_price", "share_price"):
-        is_plain = all(word == noun or word in words.PRICE_WORDS or word in words.TRAILING for word in said)
+        is_plain = all(
+            word == noun or word in words.PRICE_WORDS | words.TRAILING or word.endswith("ing") for word in said
+        )
         return Measure("price", start) if is_plain else None
-    if (
-        (noun in words.MAYBE_ACCOUNTS and metric in COMPANY_METRICS)
-        or noun in words.ACTS
-        or said[-2:] == ["job", "cuts"]
-    ):
-        return Measure("account", start)
-    is_part = (noun in words.PARTS and said[0] == "the") or any(one.owns and one.word in words.PARTS for one in tokens)
+    if noun in words.MAYBE_ACCOUNTS and metric in COMPANY_METRICS:
+        is_line_item = noun in words.LINE_ITEMS or (noun == "growth" and metric != "volume")
+        return Measure("account" if is_line_item else "quantity", start)
+    if noun in words.ACTS or said[-2:] == ["job", "cuts"]:
+        return Measure("quantity", start)
+    is_part = (noun in words.PARTS and said[0] == "the") or any(
+        one.owns and one.word in words.PARTS - {"brand"} for one in tokens
+    )
     return Measure("account", start) if is_part else None

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from causal_etl.enrich.entities.article import Article, verb_after
 from causal_etl.enrich.entities.discourse import Discourse
 from causal_etl.enrich.entities.entity import Entity
 from causal_etl.enrich.entities.heads import (
-    COMPANY_METRICS,
     Measure,
     Owner,
     Pointer,
@@ -19,15 +19,19 @@ from causal_etl.enrich.entities.heads import (
 from causal_etl.enrich.entities.tokens import PRONOUNS, Phrase, Token, is_adverb, is_verb, opening_phrases
 from causal_etl.enrich.entities.vocabulary import (
     AUXILIARIES,
+    COMPANY_NOUNS,
     CONJUNCTIONS,
-    GROUPS,
+    INDICATORS,
+    MAYBE_INDICATORS,
     PREPOSITIONS,
     REPORTING,
+    TRADING_VERBS,
     VERBS,
     VERBS_OR_NOUNS,
     VIEWS,
     WORLDWIDE,
 )
+from causal_models.inference.segmenting import has_figure
 from causal_models.spans import Span
 
 _EMPTY_IT = re.compile(
@@ -37,6 +41,7 @@ _EMPTY_IT = re.compile(
     r"|it(?:['’]s| is| was| \w+ be) (?:an?|not|very|really|just|all|about)\b(?! \w+(?:ed|ing)\b)",
     re.I,
 )
+_NATIONAL = INDICATORS | MAYBE_INDICATORS
 _PRICED = {
     "share_price": ("index", "company", "sector"),
     "market_price": ("commodity", "currency", "index", "rate"),
@@ -52,7 +57,11 @@ def find_subject(article: Article, discourse: Discourse, effect: Span, metric: s
         affected = _object(tokens[1:], metric)
         if isinstance(affected, Entity) and metric != "action":
             return affected
-        return _priced(tokens, metric) or discourse.actor(tokens[0].start) or discourse.resolve(affected)
+        return (
+            _priced(tokens, metric)
+            or discourse.actor(tokens[0].start)
+            or discourse.resolve(affected or _the_company(tokens))
+        )
     phrases, stop = opening_phrases(tokens)
     is_view = phrases and head(phrases[0].tokens) in VIEWS and not any(token.owns for token in phrases[0].tokens)
     if is_view and stop < len(tokens) - 2 and tokens[stop].word == "that":
@@ -65,23 +74,33 @@ def find_subject(article: Article, discourse: Discourse, effect: Span, metric: s
     if verb is not None and tokens[verb].word in REPORTING:
         reported = _reported(tokens, verb, metric)
         is_party = isinstance(reported, Entity) and reported.type in ("company", "country")
-        if not found or is_party or (isinstance(reported, Measure) and reported.kind == "indicator"):
+        is_anonymous = not found or (isinstance(found, Pointer) and found.kind == "businesses" and reported)
+        if is_anonymous or is_party or (isinstance(reported, Measure) and reported.kind == "indicator"):
             found = reported
+    if isinstance(found, Measure) and found.kind == "quantity" and has_figure(effect.of(article.text)):
+        found = found._replace(kind="account")
     subject = discourse.resolve(found)
     if subject and subject.type == "country" and verb is not None and metric != "rates":
         return _priced(tokens[verb:], metric) or subject  # "China's data lifted stocks"
     if subject:
         return None if _has_second_subject(tokens, stop, subject) else subject
-    is_alone = not any(phrase.link == "and" for phrase in phrases) and not any(token.entity for token in tokens[:1])
-    is_traded = metric != "rates" or not (phrases and is_someone_elses(phrases[0].tokens))
-    if is_alone and is_traded and (priced := _priced(tokens[verb or 1 :], metric)):
+    if verb is not None and tokens[verb].word in TRADING_VERBS and (priced := _priced(tokens[verb:], metric)):
         return priced
     if found or not phrases or not _names_no_party(phrases[0].tokens):
         return None
     predicate = tokens[verb + 1 :] if verb and metric != "action" else []
-    if affected := discourse.resolve(_affected(phrases, predicate, metric)):
-        return affected
-    return discourse.speaker_of(tokens[0].start) if metric and metric in COMPANY_METRICS else None
+    unowned = (
+        Measure("quantity", tokens[0].start) if metric in ("revenue", "profit", "margin", "cost", "volume") else None
+    )
+    return discourse.resolve(_affected(phrases, predicate, metric) or _the_company(tokens) or unowned)
+
+
+def _the_company(tokens: Sequence[Token]) -> Owner:
+    """Words such as "the company", wherever they stand: "fees that the company earns"."""
+    for article, noun in pairwise(tokens):
+        if article.word == "the" and noun.word in COMPANY_NOUNS and noun.word not in ("group", "network"):
+            return Pointer("company", article.start, COMPANY_NOUNS[noun.word])
+    return None
 
 
 def _names_no_party(tokens: Sequence[Token]) -> bool:
@@ -103,7 +122,7 @@ def _affected(phrases: Sequence[Phrase], predicate: list[Token], metric: str | N
     if found := _object(predicate, metric):
         return found
     said = {token.word for phrase in phrases for token in phrase.tokens}
-    is_national = metric == "economy" and WORLDWIDE.isdisjoint(said) and head(phrases[0].tokens) not in GROUPS
+    is_national = metric == "economy" and WORLDWIDE.isdisjoint(said) and not _NATIONAL.isdisjoint(said)
     return Measure("indicator", phrases[0].tokens[0].start) if is_national else None
 
 
@@ -111,7 +130,7 @@ def _object(predicate: Sequence[Token], metric: str | None) -> Owner:
     """Whom the words after a verb are about: "Acme's troubles", "a problem for the company"."""
     start = next((place for place in range(len(predicate)) if not is_verb(predicate, place)), 0)
     for link, tokens in opening_phrases(predicate, start)[0][:3]:
-        if is_someone_elses(tokens) or link == "and":
+        if is_someone_elses(tokens) or link in ("and", "like", "than"):
             break
         if link == "for" or any(token.owns for token in tokens):
             found = owner([Phrase(None, tokens)], metric)
@@ -140,7 +159,7 @@ def _is_verb_phrase(article: Article, tokens: Sequence[Token]) -> bool:
     first = tokens[0]
     if first.entity or first.capital or first.word in ("are", "were"):  # whose subject is more than one
         return False
-    if first.word.endswith("ing") and any(token.word in AUXILIARIES for token in tokens[:6]):
+    if first.word.endswith("ing") and any(token.word in AUXILIARIES for token in tokens[1:6]):
         return False
     if (
         first.word == "to"

@@ -87,6 +87,8 @@ def is_verb(tokens: Sequence[Token], place: int) -> bool:
     if token.entity or token.owns:
         return False
     before = tokens[place - 1] if place else None
+    if before and before.word == "than":
+        return False
     if token.word in AUXILIARIES:
         return not (token.word == "may" and token.capital and (not before or before.word in PREPOSITIONS))
     if before and (before.word in _BEFORE_NOUNS or (before.owns and not before.entity)) and not before.entity:
@@ -150,7 +152,9 @@ def opening_phrases(tokens: Sequence[Token], start: int = 0) -> tuple[list[Phras
 
 
 def _joins_modifiers(tokens: Sequence[Token], place: int) -> bool:
-    """As "and" does in "the power and engineering group" and in "consumer and business confidence"."""
+    """As in "the power and engineering group", "consumer and business confidence" and "weaker than expected"."""
+    if tokens[place].word == "than":
+        return any(token.word in ("expected", "forecast", "anticipated") for token in tokens[place + 1 : place + 2])
     if tokens[place].word != "and" or not place or tokens[place - 1].entity:
         return False
     if tokens[place - 1].word in ("consumer", "business", "investor", "household"):
