@@ -57,6 +57,8 @@ def named(text):
         ("{Acme Inc and Harlowe Brands Inc fell} on tariffs.", None),
         ("{Acme suppliers fell} after Acme Inc cut orders.", None),
         ("{Target prices were cut} because of rain.", None),
+        ("{Regulators probe Boeing} over rain.", None),
+        ("{McDonald's dropping Heinz} after rain.", "MCD"),
         ("{Tom Ford left} because of rain.", None),
         ("{The Automated Clearing Market (ACMX) slowed} on holidays.", None),
     ],
@@ -83,6 +85,11 @@ def test_the_subject_is_the_company_that_the_effect_is_about(marked, expected):
         ("Acme Inc warns\nRain made {it harder to sell coats} in May.", None),
         ("Acme Inc warns\nRain hurt {sales of rival marques} in May.", None),
         ("Acme Inc warns\nA new chief helped {Brenmark reverse its losses} in May.", None),
+        ("Acme Inc warns\nRain has dented {demand for coats} in May.", None),
+        ("Acme Inc warns\nAcme said rain had dented {demand for coats} in May.", "ACMX"),
+        ("Acme Inc warns\nRain fed {fears that the company will default} in May.", "ACMX"),
+        ("Acme Inc warns\nRain put {the trade group under pressure} in May.", None),
+        ("Acme Inc warns\nAcme's new coat is thin, so {it tears} in rain.", None),
         ("Acme Inc warns\n{Industry sales fell} on rain.", None),
         ("Acme Inc warns\nBrenmark said {its sales fell} on rain.", "brenmark"),
         ("Acme Inc warns\n{Brenmark's sales fell} on rain.", "brenmark"),
@@ -111,6 +118,8 @@ def test_pronouns_descriptions_and_bare_accounts_are_resolved_from_the_article(m
         ("Brazil slows\n{Global growth fell} on tariffs.", "economy", None),
         ("{India's central bank raised rates} on inflation.", "rates", "institution:rbi"),
         ("The ECB met on Thursday. {The central bank cut rates} on weak prices.", "rates", "institution:ecb"),
+        ("Gold slips as China slows\n{Growth fell} on tariffs.", "economy", None),
+        ("Beige Book\nBuilders were busy. {Some firms raised pay} on shortages.", "action", "sector:construction"),
         ("{Retailers cut prices} on weak demand.", "action", "sector:retail"),
     ],
 )
@@ -207,6 +216,12 @@ def test_a_users_entries_come_first_and_are_completed_from_the_lists():
     assert companies.named("Facebook")[:4] == ("company:META", "company", "The Social Network", "FB")
     assert subject("{Bullseye Stores fell} on rain.", companies=companies) == "TGT"
     assert subject("{Tesla fell} on rain.", companies=companies) == "QLN"
+
+
+def test_a_newer_list_keeps_the_id_and_gives_old_news_no_successors_cik():
+    companies = CompanyList(sec=[Company("BA", 9_000_000, "Boeing Holdings")])
+    old, new = (link("{Boeing fell} on rain.", year=year, companies=companies) for year in (2019, 2027))
+    assert (old.subject.id, old.cik, new.subject.id, new.cik) == ("company:BA", None, "company:BA", 9_000_000)
 
 
 @pytest.mark.parametrize(

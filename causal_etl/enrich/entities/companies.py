@@ -98,7 +98,7 @@ class CompanyList:
         if (key := full_key(name)) != name_key(name) and (exact := self._by_name.get(key)):
             held = [claim for claim in exact if claim.holds_on(day)] or ([] if claims else exact)
             claims = [*held, *(claim for claim in claims if not held or claim.source == Source.OWN)]
-        if not claims:
+        if not claims or not name_key(name):
             return None
         return _best([claim for claim in claims if not claim.in_capitals or _opens_in_capitals(name)], day)
 
@@ -126,7 +126,7 @@ class CompanyList:
 
     def unlisted(self, company: Company) -> Entity:
         """The entity for one that no list has. It goes by its name if its ticker is another company's id."""
-        by_name = "_".join(name_words(company.name or "")) or company.cik
+        by_name = "_".join(name_words(company.name or "")) or company.cik or company.name
         is_free = company.ticker and not (by_name and f"company:{company.ticker}" in self._entities)
         return _entity(f"company:{company.ticker if is_free else by_name}", company)
 

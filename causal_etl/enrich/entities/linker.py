@@ -5,16 +5,17 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from causal_etl.documents import Filing
-from causal_etl.enrich.entities.article import Article
 from causal_etl.enrich.entities.companies import NOW, Company, CompanyList, shipped_companies
 from causal_etl.enrich.entities.company_names import may_be_same, name_words
-from causal_etl.enrich.entities.discourse import Discourse
 from causal_etl.enrich.entities.entity import Entity, Links, Mention
-from causal_etl.enrich.entities.focus import Focus
-from causal_etl.enrich.entities.heads import Pointer, owner
 from causal_etl.enrich.entities.sectors import sector_of
-from causal_etl.enrich.entities.subjects import find_subject
-from causal_etl.enrich.entities.tokens import opening_phrases
+from causal_etl.enrich.entities.subjects.article import Article
+from causal_etl.enrich.entities.subjects.discourse import Discourse
+from causal_etl.enrich.entities.subjects.effects import find_subject
+from causal_etl.enrich.entities.subjects.focus import Focus
+from causal_etl.enrich.entities.subjects.implied import Pointer
+from causal_etl.enrich.entities.subjects.owners import owner
+from causal_etl.enrich.entities.subjects.tokens import opening_phrases
 from causal_etl.tickers import LONGEST_TICKER, plain_ticker
 from causal_models.spans import Span
 

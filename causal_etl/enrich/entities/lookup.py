@@ -1,9 +1,9 @@
 """The entity that someone means by an id, a ticker or a plain name."""
 
-from causal_etl.enrich.entities.capitals import Titles
 from causal_etl.enrich.entities.companies import CompanyList, Source, shipped_companies
 from causal_etl.enrich.entities.entity import Entity
-from causal_etl.enrich.entities.thing_mentions import find_things
+from causal_etl.enrich.entities.mentions.capitals import Titles
+from causal_etl.enrich.entities.mentions.others import find_things
 from causal_etl.enrich.entities.things import things
 from causal_etl.tickers import plain_ticker
 
@@ -34,11 +34,7 @@ def _thing(query: str) -> Entity | None:
         if found and found.span.of(written).casefold() == query.casefold().removeprefix("the "):
             return found.entity
     ending = ":" + query.lower().replace(" ", "_")
-    return next(
-        (
-            entity
-            for entity in things().by_id.values()
-            if entity.id.endswith(ending) or (entity.name or "").casefold() == query.casefold()
-        ),
-        None,
-    )
+    for entity in things().by_id.values():
+        if entity.id.endswith(ending) or (entity.name or "").casefold() == query.casefold():
+            return entity
+    return None

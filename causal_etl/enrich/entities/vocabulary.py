@@ -48,6 +48,7 @@ INDICATORS = _words("heads", "indicators")
 MAYBE_INDICATORS = _words("heads", "maybe_indicators")
 GOVERNMENT = _words("heads", "government")
 CHANGES = _words("heads", "changes")
+MEASURES = ACCOUNTS | MAYBE_ACCOUNTS | INDICATORS | MAYBE_INDICATORS | CHANGES
 OTHERS = _words("heads", "others")
 OWN_ACCOUNTS = _words("heads", "own_accounts")
 NOT_A_BUSINESS = _words("heads", "not_a_business")

@@ -5,13 +5,20 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from causal_etl.enrich.entities.capitals import Titles
 from causal_etl.enrich.entities.companies import CompanyList
-from causal_etl.enrich.entities.company_mentions import find_companies
 from causal_etl.enrich.entities.entity import Entity, Mention
-from causal_etl.enrich.entities.heads import Owner, owner
-from causal_etl.enrich.entities.thing_mentions import find_things
-from causal_etl.enrich.entities.tokens import Token, clause_starts, is_adverb, is_verb, opening_phrases, tokenize
+from causal_etl.enrich.entities.mentions.capitals import Titles
+from causal_etl.enrich.entities.mentions.companies import find_companies
+from causal_etl.enrich.entities.mentions.others import find_things
+from causal_etl.enrich.entities.subjects.owners import Owner, owner
+from causal_etl.enrich.entities.subjects.tokens import (
+    Token,
+    clause_starts,
+    is_adverb,
+    is_verb,
+    opening_phrases,
+    tokenize,
+)
 from causal_etl.enrich.entities.vocabulary import CONJUNCTIONS, PREPOSITIONS
 from causal_models.inference.segmenting import sentences
 from causal_models.spans import Span

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Callable
 from functools import cached_property
 
-from causal_etl.enrich.entities.article import Article, Clause
 from causal_etl.enrich.entities.entity import Entity
+from causal_etl.enrich.entities.subjects.article import Article, Clause
 from causal_etl.enrich.entities.things import things
 from causal_etl.enrich.entities.vocabulary import COMMENTATORS, NATIONAL_SECTORS, REPORTING
 from causal_models.spans import Span

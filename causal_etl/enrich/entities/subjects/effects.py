@@ -4,19 +4,13 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from causal_etl.enrich.entities.article import Article, verb_after
-from causal_etl.enrich.entities.discourse import Discourse
 from causal_etl.enrich.entities.entity import Entity
-from causal_etl.enrich.entities.heads import (
-    Measure,
-    Owner,
-    Pointer,
-    has_stranger,
-    head,
-    is_someone_elses,
-    owner,
-)
-from causal_etl.enrich.entities.tokens import PRONOUNS, Phrase, Token, is_adverb, is_verb, opening_phrases
+from causal_etl.enrich.entities.subjects.article import Article, verb_after
+from causal_etl.enrich.entities.subjects.discourse import Discourse
+from causal_etl.enrich.entities.subjects.implied import Measure, Pointer
+from causal_etl.enrich.entities.subjects.nouns import has_stranger, head, is_someone_elses
+from causal_etl.enrich.entities.subjects.owners import Owner, owner
+from causal_etl.enrich.entities.subjects.tokens import PRONOUNS, Phrase, Token, is_adverb, is_verb, opening_phrases
 from causal_etl.enrich.entities.vocabulary import (
     AUXILIARIES,
     COMPANY_NOUNS,

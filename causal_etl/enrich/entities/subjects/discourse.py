@@ -2,11 +2,13 @@
 
 import re
 
-from causal_etl.enrich.entities.article import Article, Clause
 from causal_etl.enrich.entities.entity import Entity
-from causal_etl.enrich.entities.focus import Focus, of_type
-from causal_etl.enrich.entities.heads import Measure, Owner, Pointer, has_stranger, head
-from causal_etl.enrich.entities.speakers import speaker
+from causal_etl.enrich.entities.subjects.article import Article, Clause
+from causal_etl.enrich.entities.subjects.focus import Focus, of_type
+from causal_etl.enrich.entities.subjects.implied import Measure, Pointer
+from causal_etl.enrich.entities.subjects.nouns import has_stranger, head
+from causal_etl.enrich.entities.subjects.owners import Owner
+from causal_etl.enrich.entities.subjects.speakers import speaker
 from causal_etl.enrich.entities.things import things
 from causal_etl.enrich.entities.vocabulary import ACCOUNTS, COMPANY_VERBS, REPORTING
 from causal_models.spans import Span

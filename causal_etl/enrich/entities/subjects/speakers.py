@@ -2,9 +2,9 @@
 
 import re
 
-from causal_etl.enrich.entities.article import Article
 from causal_etl.enrich.entities.entity import Entity
-from causal_etl.enrich.entities.focus import Focus
+from causal_etl.enrich.entities.subjects.article import Article
+from causal_etl.enrich.entities.subjects.focus import Focus
 from causal_models.spans import Span
 
 _REACH = 600  # characters around the "we" in which its speaker is sought

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Iterator
 
-from causal_etl.enrich.entities.capitals import Titles, opens_sentence
 from causal_etl.enrich.entities.entity import Entity, Mention
+from causal_etl.enrich.entities.mentions.capitals import Titles, opens_sentence
 from causal_etl.enrich.entities.things import WORD, Name, things
 from causal_etl.enrich.entities.vocabulary import (
     AMOUNTS,

@@ -1,0 +1,100 @@
+"""Where a text names companies, in full or again in short."""
+
+from collections.abc import Iterator, Sequence
+
+from causal_etl.enrich.entities.companies import Company, CompanyList, Source
+from causal_etl.enrich.entities.company_names import name_key, name_words, without_possessive
+from causal_etl.enrich.entities.entity import Entity, Mention
+from causal_etl.enrich.entities.mentions.capitals import Run, Titles, find_runs
+from causal_etl.enrich.entities.mentions.introduced import described, introduction
+from causal_etl.enrich.entities.mentions.listed import listed_in
+from causal_etl.enrich.entities.mentions.names import NOT_IN_NAMES, Names
+from causal_etl.enrich.entities.things import things
+from causal_etl.enrich.entities.vocabulary import ABBREVIATIONS, ADJECTIVES, TRADES
+from causal_models.spans import Span
+
+
+def find_companies(
+    text: str, titles: Titles, companies: CompanyList, day: str, tagged: Sequence[Entity] = ()
+) -> list[Mention]:
+    """In order of position. `tagged` are the companies that the vendor or the filing says the text is about.
+
+    The text is read twice: for the companies that it makes sure of, and then for every way in which it names them.
+    """
+    names = Names(text, find_runs(text, titles), companies, day, tagged)
+    introductions = [found for run in names.runs if (found := introduction(names, run))]
+    for span, entity in sorted(introductions, key=lambda mention: not mention.entity.ticker):
+        names.introduced.setdefault(name_key(names.name(span)), entity)
+    sure = [*introductions, *(found for run in names.runs for found in listed_in(names, run))]
+    local = _short_names(names, sure) | names.introduced
+    taken = {position for span, _ in sure for position in range(*span)}
+    for run in names.runs:
+        if (span := described(names, run)) and taken.isdisjoint(range(*span)):
+            name = without_possessive(span.of(names.text))
+            if name_key(name) not in local:
+                found = Mention(span, names.companies.unlisted(Company(name=name)))
+                local |= {key: entity for key, entity in _short_names(names, [found]).items() if key not in local}
+    by_start = {mention.span.start: mention for mention in reversed(sure)}
+    return [found for run in names.runs for found in _all_in(names, run, local, by_start)]
+
+
+def _short_names(names: Names, sure: Sequence[Mention]) -> dict[str, Entity]:
+    """What else the text may call each company: "Goldman", "Disney", and in capitals "GS" and "J&J"."""
+    written = {(names.name(span), entity) for span, entity in sure if not _is_brand(names, span)}
+    written |= {(entity.name or "", entity) for entity in names.tagged}
+    meanings: dict[str, set[Entity]] = {}
+    for name, entity in written:
+        words = name_words(name)
+        keys = {"".join(words[:count]) for count in range(1, len(words) + 1)}
+        if words and words[-1] not in names.ordinary and words[-1] not in TRADES:
+            keys.add(words[-1])
+        if len(words) > 1:
+            keys -= {key for key in keys if names.first_names.get(key, set()) - set(words)}
+        initials = {name_key(entity.ticker or ""), "".join(word[0] for word in words)} - ABBREVIATIONS
+        for key in keys - NOT_IN_NAMES | {key.upper() for key in initials}:
+            if len(key) > 1:
+                meanings.setdefault(key, set()).add(entity)
+    return {key: found.pop() for key, found in meanings.items() if len(found) == 1}
+
+
+def _is_brand(names: Names, piece: Span) -> bool:
+    claim = names.claim(piece)
+    return bool(claim and claim.source == Source.BRAND)
+
+
+def _all_in(names: Names, run: Run, local: dict[str, Entity], sure: dict[int, Mention]) -> Iterator[Mention]:
+    end = 0
+    for place, word in enumerate(run.words):
+        if word.start < end:
+            continue
+        found = sure.get(word.start)
+        for last, piece in names.pieces(run, place):
+            if found and piece.end <= found.span.end:
+                break
+            name = names.name(piece)
+            key = name_key(name)
+            entity = local.get(key) or (local.get(key.upper()) if name.isupper() else None)
+            if entity and _is_short_name(names, run, place, last):
+                found = Mention(piece, entity)
+                break
+        if found:
+            end = found.span.end
+            yield found
+
+
+def _is_short_name(names: Names, run: Run, first: int, last: int) -> bool:
+    piece = run.words[first].joined(run.words[last])
+    name = names.name(piece)
+    if name in things().cities:  # Zurich, the insurer, but not "in Zurich"
+        return not names.text.endswith((" in ", "In ", " to ", " from "), 0, piece.start)
+    if things().is_name(name):
+        is_place = things().is_place(name)
+        return not is_place and name_key(name) in names.introduced and not names.follows_article(piece)
+    if names.goes_on(run, last) or (name.isupper() and len(name) > 5 and not run.in_title):  # a dateline
+        return False
+    if first < last or name_key(name) not in names.ordinary:
+        return True
+    if not names.stands_alone(run, first, last):
+        return False
+    is_adjective = name_key(name) in ADJECTIVES
+    return not (is_adjective and run.capital_says_nothing(first)) or names.is_likely(piece)

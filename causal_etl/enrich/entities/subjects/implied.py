@@ -1,0 +1,109 @@
+"""Noun phrases that name no one: they point at an entity, or are a number that must have an owner."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from causal_etl.enrich.entities import vocabulary as words
+from causal_etl.enrich.entities.entity import Entity
+from causal_etl.enrich.entities.subjects.nouns import head
+from causal_etl.enrich.entities.subjects.tokens import Token
+from causal_etl.enrich.entities.things import things
+
+MeasureKind = Literal[
+    "account",  # a company's: "gross margin"
+    "quantity",  # a company's or a whole market's: "demand"
+    "activity",  # a company's or an economy's: "growth"
+    "indicator",  # an economy's: "inflation"
+    "price",
+    "stocks",
+    "rate",
+]
+
+_COMPANY_METRICS = frozenset(["revenue", "profit", "margin", "cost", "cash_debt", "volume", "share_price", "tax", None])
+
+
+class Pointer(NamedTuple):
+    """Words that stand for an entity: "it", "we", "the chipmaker", "the metal"."""
+
+    kind: str  # "it", "we", "they", "businesses", "central bank", or a type of entity
+    position: int
+    sector: str | None = None  # what "the chipmaker" implies
+
+
+class Measure(NamedTuple):
+    """A number with no owner named: "gross margin", "inflation", "prices"."""
+
+    kind: MeasureKind
+    position: int
+    otherwise: Entity | None = None  # its owner, if the text is about no other: the sector, for "car sales"
+
+
+def read_pointer(tokens: Sequence[Token]) -> Pointer | None:
+    said = [token.word for token in tokens]
+    start = tokens[0].start
+    if "its" in said or said[0] == "it":
+        return Pointer("it", start)
+    if "our" in said or said in (["we"], ["us"]):
+        return Pointer("we", start)
+    if said[0] == "their" or said in (["they"], ["them"]):
+        return Pointer("they", start)
+    if said[0] in ("company", "group") and len(said) > 1:
+        return Pointer("company", start)
+    if said[0] not in ("the", "this"):
+        return None
+    owners = (place for place, token in enumerate(tokens) if token.owns and token.word not in ("world", "year"))
+    objects = (place for place, word in enumerate(said[2:], 1) if word in ("a", "an"))  # "the firm | a shell"
+    end = next(owners, next(objects, said.index(head(tokens))))
+    noun = said[end]
+    if tokens[end].entity:
+        return None
+    if said[end - 1 : end + 1] == ["central", "bank"]:
+        return Pointer("central bank", start)
+    if noun in words.COMPANY_NOUNS or (noun.endswith("maker") and noun not in ("policymaker", "lawmaker")):
+        if not words.NOT_A_BUSINESS.isdisjoint(said[:end]):
+            return None
+        return Pointer("company", start, words.COMPANY_NOUNS.get(noun))
+    if noun == "government" and end == 1:
+        return Pointer("country", start)
+    is_plain = not any(token.entity or token.capital for token in tokens[1:end])
+    if noun in words.THING_NOUNS and is_plain and (words.THING_NOUNS[noun] != "sector" or end == 1):
+        return Pointer(words.THING_NOUNS[noun], start)
+    return None
+
+
+def read_measure(tokens: Sequence[Token], metric: str | None) -> Measure | Pointer | None:
+    said = [token.word for token in tokens]
+    noun, start = head(tokens), tokens[0].start
+    nouns = set(said[-3:]) if noun in words.MEASURES else {noun}
+    if metric == "share_price" and len(said) <= 3:
+        if noun in ("market", "markets"):
+            return Measure("stocks", start)
+        if noun in ("sell-off", "selloff", "rally"):
+            return Measure("account", start, things().by_id["index:stocks"])
+    if said[-2:] == ["share", "price"] or (nouns & words.ACCOUNTS and metric != "rates"):
+        return None if said[0] in ("these", "those") else Measure("account", start)
+    if not words.WORLDWIDE.isdisjoint(said) and noun not in ("price", "prices"):
+        return None
+    is_indicator = nouns & words.INDICATORS or said[-2:] == ["domestic", "product"]
+    if is_indicator and metric not in ("revenue", "profit", "margin"):
+        return Measure("indicator", start)
+    if noun in ("government", "administration", "parliament", "lawmakers") and len(said) <= 3:
+        return Pointer("country", start)
+    if noun in words.MAYBE_INDICATORS and metric == "economy":
+        return Measure("activity" if noun in words.MAYBE_ACCOUNTS else "indicator", start)
+    if noun in ("yield", "yields", "rate", "rates") and metric == "rates":
+        return Measure("rate", start, things().by_id["rate:interest_rates"] if noun == "rates" else None)
+    if noun in ("price", "prices", "futures", "contract") and metric in ("market_price", "share_price"):
+        is_plain = all(
+            word == noun or word in words.PRICE_WORDS | words.TRAILING or word.endswith("ing") for word in said
+        )
+        return Measure("price", start) if is_plain else None
+    if noun in words.MAYBE_ACCOUNTS and metric in _COMPANY_METRICS:
+        is_line_item = noun in words.LINE_ITEMS or (noun == "growth" and metric != "volume")
+        return Measure("account" if is_line_item else "quantity", start)
+    if noun in words.ACTS or said[-2:] == ["job", "cuts"]:
+        return Measure("quantity", start)
+    is_part = (noun in words.PARTS and said[0] == "the") or any(
+        one.owns and one.word in words.PARTS - {"brand"} for one in tokens
+    )
+    return Measure("account", start) if is_part else None
