@@ -26,6 +26,7 @@ x-environment: &environment
   CAUSAL_ETL_DATA_DOCS: s3://causal/data-docs
   CAUSAL_ETL_LABELS: s3://causal/labels
   CAUSAL_ETL_SOURCES: /etc/causal-etl/sources.toml
+  CAUSAL_ETL_TOPICS: /etc/causal-etl/topics.toml
   CAUSAL_ETL_NOTIFIER: ${CAUSAL_ETL_NOTIFIER:-}
   AIRFLOW__API__SECRET_KEY: ${SESSION_KEY:?run docker/make-env}
   AIRFLOW__API_AUTH__JWT_SECRET: ${TOKEN_KEY:?run docker/make-env}
@@ -48,7 +49,9 @@ x-airflow: &airflow
   logging: *logging
   restart: unless-stopped
   environment: *environment
-  configs: [{ source: sources, target: /etc/causal-etl/sources.toml }]
+  configs:
+    - { source: sources, target: /etc/causal-etl/sources.toml }
+    - { source: topics, target: /etc/causal-etl/topics.toml }
   depends_on:
     setup: { condition: service_completed_successfully }
 
@@ -182,6 +185,8 @@ services:
 configs:
   sources:
     file: docker/sources.toml
+  topics:
+    file: docker/topics.toml
   airflow-database:
     content: CREATE DATABASE airflow;
   valkey:

@@ -5,7 +5,10 @@ the task, which would otherwise spend longer on imports than on a small day's ne
 """
 
 import gc
+from contextlib import suppress
 from importlib import import_module
+
+from causal_etl.errors import UserError
 
 MODULES = (
     "causal_etl.airflow.tasks",
@@ -18,7 +21,7 @@ MODULES = (
 
 
 def preload() -> None:
-    """Imports and read-only tables. No connection, thread or model, since those do not survive a fork."""
+    """Imports and read-only tables. No connection and no model, since those do not survive a fork."""
     from causal_etl import readers, settings
     from causal_etl.pipeline.validation.suites import import_great_expectations
 
@@ -27,6 +30,22 @@ def preload() -> None:
     import_great_expectations()
     for sample in settings.SAMPLES.iterdir():  # each reader loads its library, and its tables, on first use
         list(readers.read(sample, name=sample.name, options=readers.ReadOptions()))
+    with suppress(UserError):  # a mistake in the user's topics is for a task to report
+        _derive_a_row()
+
+
+def _derive_a_row() -> None:
+    """The tables of companies, topics and wordings are built on first use too."""
+    from causal_etl.documents import Document
+    from causal_etl.enrich.derived import derive
+    from causal_etl.enrich.labels import Label
+    from causal_etl.enrich.topics import load_topics
+    from causal_models.spans import Span
+
+    effect, cause = "Apple shares fell 5% on Monday", "the government shutdown hit oil prices"
+    text = f"{effect} as {cause}"
+    label = Label(effect=Span(0, len(effect)), cause=Span(text.index(cause), len(text)), metric="other")
+    derive(Document(id="", position="", text=text), [(label, Span(0, len(text)))], None, load_topics())
 
 
 if __name__ == "__main__":

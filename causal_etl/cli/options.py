@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 def enter_demo() -> None:
     """Point this process and its children at the demo's own home, away from the user's data."""
     os.environ["CAUSAL_ETL_HOME"] = str(settings.make_home() / "demo")
-    for name in ("DATABASE_URL", "RAW_STORE", "REGISTRY", "LABELS", "DATA_DOCS", "SOURCES"):
+    for name in ("DATABASE_URL", "RAW_STORE", "REGISTRY", "LABELS", "DATA_DOCS", "SOURCES", "TOPICS"):
         os.environ.pop(f"CAUSAL_ETL_{name}", None)
 
 

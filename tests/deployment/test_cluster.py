@@ -45,7 +45,8 @@ class Cluster:
             "/etc/valkey.conf": str(folder / "valkey.conf"),
         }
         (folder / "valkey.conf").write_text(config["configs"]["valkey"]["content"])
-        self.sources = Path(shutil.copy(root / "docker/sources.toml", folder))
+        shutil.copytree(root / "docker", folder, dirs_exist_ok=True)
+        self.sources = folder / "sources.toml"
         (folder / "python").mkdir()
         (folder / "python/sitecustomize.py").write_text(SHORT_TURNS)
         self._programs = [programs.install("valkey-server", 9), programs.install("seaweedfs", 4)]
