@@ -1,14 +1,16 @@
-"""Unpacks gzip, bzip2, xz, zip and tar, whole, before any record in them is read."""
+"""Unpacks gzip, bzip2, xz, Zstandard, zip and tar, whole, before any record in them is read."""
 
 import bz2
 import gzip
 import lzma
 import re
+import sys
 import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from io import BufferedIOBase
 from pathlib import Path
 from tempfile import NamedTemporaryFile
@@ -19,21 +21,41 @@ from causal_etl.readers import limits
 from causal_etl.readers.file import InputFile
 from causal_etl.readers.limits import Unreadable
 
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
 Stream = IO[bytes] | BufferedIOBase
 
+_LONG_WINDOW = {zstd.DecompressionParameter.window_log_max.value: 31}  # as `zstd --long=31` packs large dumps
 _COMPRESSED: dict[bytes, Callable[[Path], Stream]] = {
     b"\x1f\x8b\x08": gzip.open,
     b"BZh": bz2.open,
     b"\xfd7z": lzma.open,
+    b"\x28\xb5\x2f": partial(zstd.ZstdFile, options=_LONG_WINDOW),
+    b"\x50\x2a\x4d": partial(zstd.ZstdFile, options=_LONG_WINDOW),  # pzstd opens with a frame to skip
 }
-_DAMAGE = (EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, tarfile.TarError, NotImplementedError)
+_DAMAGE = (
+    EOFError,
+    zlib.error,
+    lzma.LZMAError,
+    zstd.ZstdError,
+    zipfile.BadZipFile,
+    tarfile.TarError,
+    NotImplementedError,
+)
 _HIDDEN = re.compile(r"(^|/)(\.(?!\.?/)|__MACOSX)")  # not "./" or "../"
 
 
 def is_archive(file: InputFile, magic: bytes) -> bool:
     if magic.startswith(b"PK\x03\x04"):
-        return not _is_office_file(file)
+        return {"[Content_Types].xml", "mimetype"}.isdisjoint(_names_in(file))  # else an office file
     return magic[:3] in _COMPRESSED or magic[257:262] == b"ustar"
+
+
+def is_word_file(file: InputFile) -> bool:
+    return any(name.startswith("word/") for name in _names_in(file))
 
 
 def check_unpacked(size: int, file: InputFile) -> None:
@@ -79,7 +101,7 @@ def _unpacked(file: InputFile, magic: bytes) -> Iterator[InputFile]:
 
 def _members(file: InputFile, magic: bytes) -> Iterator[tuple[str, Stream]]:
     if opener := _COMPRESSED.get(magic[:3]):
-        yield re.sub(r"\.(gz|bz2|xz)$", "", file.name, flags=re.I), opener(file.path)
+        yield re.sub(r"\.(gz|bz2|xz|zstd?)$", "", file.name, flags=re.I), opener(file.path)
     elif magic.startswith(b"PK\x03\x04"):
         with zipfile.ZipFile(file.path) as archive:
             check_unpacked(sum(entry.file_size for entry in archive.infolist()), file)
@@ -95,9 +117,9 @@ def _members(file: InputFile, magic: bytes) -> Iterator[tuple[str, Stream]]:
                     yield info.name, stream
 
 
-def _is_office_file(file: InputFile) -> bool:
+def _names_in(file: InputFile) -> list[str]:
     try:
         with zipfile.ZipFile(file.path) as archive:
-            return not {"[Content_Types].xml", "mimetype"}.isdisjoint(archive.namelist())
+            return archive.namelist()
     except _DAMAGE:
-        return False
+        return []

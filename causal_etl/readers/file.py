@@ -25,6 +25,7 @@ class InputFile:
     options: ReadOptions
     charset: str | None = None  # as an HTTP reply or a mail's header declared it
     on_unread: Callable[[Unread], object] | None = None
+    depth: int = 0  # how many files it is inside
     _reported: set[str] = field(default_factory=set, repr=False)
 
     def report_unread(self, name: str, detail: str) -> None:
@@ -35,7 +36,7 @@ class InputFile:
 
     def member(self, path: Path, name: str, charset: str | None = None) -> "InputFile":
         """A file that was inside this one."""
-        return replace(self, path=path, name=name, charset=charset)
+        return replace(self, path=path, name=name, charset=charset, depth=self.depth + 1)
 
     @property
     def url(self) -> str | None:

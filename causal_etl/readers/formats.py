@@ -7,6 +7,8 @@ from pathlib import Path
 
 from causal_etl.documents import Document, Rejected, Unread
 from causal_etl.readers import archives, limits
+from causal_etl.readers.calls.transcript import as_call, is_transcript
+from causal_etl.readers.exports.databases import database_of
 from causal_etl.readers.file import InputFile
 from causal_etl.readers.filings.cover import looks_like_filing
 from causal_etl.readers.limits import Unreadable
@@ -20,6 +22,10 @@ CHARSET_MAGIC = b"causal-etl charset: "
 _BY_BYTES = {
     re.escape(ENVELOPE_MAGIC): "envelope",
     CHARSET_MAGIC: "replies",
+    rb"WARC/\d\.\d+\r?\n": "pages.warc",
+    rb"(\xef\xbb\xbf)?\s*From [^\n]*\n>?[\w-]+:": "mail.mbox",
+    rb"(\xef\xbb\xbf)?\s*\{\\rtf": "authored.rtf",
+    rb"\xd0\xcf\x11\xe0": "tables.xls",
     rb"(.*[\r\n])?\W*%PDF-\d": "pdf.reader",
     rb"PAR1": "tables.parquet",
     rb"PK\x03\x04": "tables.workbook",
@@ -30,9 +36,13 @@ _BY_OPENING = {
 }
 _BY_ROOT = {
     "rss": "wires.feeds",
-    "rdf:rdf": "wires.feeds",
+    "rdf": "wires.feeds",
     "feed": "wires.feeds",
-    "atom:feed": "wires.feeds",
+    "newsmessage": "wires.newsml_g2",
+    "newsitem": "wires.newsml_g2",
+    "packageitem": "wires.newsml_g2",
+    "newsml": "wires.newsml_1",
+    "nitf": "wires.nitf",
 }
 
 _DEFAULTS = ReadOptions()
@@ -43,11 +53,10 @@ _ERROR_PAGE = re.compile(
     r"|(?:[45]\d\d\W+)?(?:Forbidden|(?:Page )?Not Found|Bad Gateway|Service Unavailable|Too Many Requests))\s*<",
     re.I,
 )
-_SAVE_AS = {
-    b"\xd0\xcf\x11\xe0": "an old or password-protected Office file. Save it as xlsx, CSV or PDF, with no password",
-    b"{\\rtf": "an RTF file. Save it as plain text or PDF",
-    b"\x28\xb5\x2f\xfd": "compressed with Zstandard. Unpack it, or use gzip",
-}
+_WIRE_ITEM = re.compile(r"<(?:\w+:)?(NewsML|newsItem|nitf)[\s>]")
+_MAIL_HEADERS = re.compile(r"(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*)+")
+_FACTIVA_PAGE = re.compile(r"""class=["']article [a-z]{2}Article["']|<title>\s*Factiva\s*<""")
+_MARKDOWN_OPENING = re.compile(r"# \S.*\n\n|---\n(?:.*\n){0,30}?title:")
 
 
 def read(
@@ -63,7 +72,7 @@ def read(
     `name` is the file's original name or URL, and `charset` the encoding that its HTTP reply declared. `on_unread` is
     told, once each, of the fields and parts that seem to matter and were left out.
     """
-    return _read(InputFile(path, name or path.name, options, charset, on_unread), depth=0)
+    return read_file(InputFile(path, name or path.name, options, charset, on_unread))
 
 
 def is_feed(path: Path) -> bool:
@@ -73,18 +82,21 @@ def is_feed(path: Path) -> bool:
         return False
 
 
-def _read(file: InputFile, depth: int) -> Iterator[Document | Rejected]:
+def read_file(file: InputFile) -> Iterator[Document | Rejected]:
     with file.path.open("rb") as stream:
         magic = stream.read(1024)
     try:
         limits.check_size(file.size, limits.FILE_BYTES, "a file")
-        if archives.is_archive(file, magic):
-            if depth == limits.ARCHIVE_DEPTH:
-                raise Unreadable("too_deep", f"Archives are nested more than {depth} deep. Unpack the file first.")
-            yield from archives.read(file, magic, lambda member: _read(member, depth + 1))
-        else:
-            # Imported on demand: the libraries behind some formats take longer to load than most files take to read.
-            yield from import_module(f"causal_etl.readers.{_format(file, magic)}").read(file)
+        is_archive = archives.is_archive(file, magic)
+        if file.depth >= (deepest := limits.ARCHIVE_DEPTH if is_archive else limits.PART_DEPTH):
+            kind = "Archives" if is_archive else "Attachments"
+            raise Unreadable("too_deep", f"{kind} are nested more than {deepest} deep. Unpack the file first.")
+        if is_archive:
+            yield from archives.read(file, magic, read_file)
+            return
+        # Imported on demand: the libraries behind some formats take longer to load than most files take to read.
+        for item in import_module(f"causal_etl.readers.{_format(file, magic)}").read(file):
+            yield as_call(item, file.options) if isinstance(item, Document) else item
     except Unreadable as error:
         yield error.at("file")
     except (OSError, MemoryError, ImportError):
@@ -94,12 +106,11 @@ def _read(file: InputFile, depth: int) -> Iterator[Document | Rejected]:
 
 
 def _format(file: InputFile, magic: bytes) -> str:
+    if magic.startswith(b"PK\x03\x04") and archives.is_word_file(file):
+        return "authored.word"
     for signature, reader in _BY_BYTES.items():
         if re.match(signature, magic, re.S):
             return reader
-    for signature, advice in _SAVE_AS.items():
-        if magic.startswith(signature):
-            raise Unreadable("unsupported_format", f"The file is {advice}.")
     return _text_format(file)
 
 
@@ -107,11 +118,15 @@ def _text_format(file: InputFile) -> str:
     head = file.head.lstrip("\ufeff \t\n")
     if not head:
         raise Unreadable("empty", "The file is empty.")
+    if _is_mail(head, file):
+        return "mail.message"
     if len(re.findall(r"[\x00-\x08\x0e-\x1a\ufffd]", head)) > 10 + len(head) / 20:
         raise Unreadable("unsupported_format", "The file is in no known format. If it is text, set `encoding`.")
     for opening, reader in _BY_OPENING.items():
         if re.search(opening, head[:4000]):
             return reader
+    if file.suffix in (".md", ".markdown"):
+        return "authored.markdown"
     if tag := _FIRST_TAG.match(head):
         return _markup_format(file, tag[1].lower())
     if file.suffix in (".json", ".jsonl", ".ndjson"):
@@ -120,16 +135,32 @@ def _text_format(file: InputFile) -> str:
         return "tables.delimited"
     if file.suffix in (".htm", ".html") and _HTML_TAG.search(head):
         return _markup_format(file, "html")
-    if file.suffix in (".pdf", ".xlsx", ".parquet"):
+    if file.suffix in (".pdf", ".xlsx", ".parquet", ".docx", ".zst", ".warc"):
         raise Unreadable("damaged", f"The file is named {file.suffix} but holds something else.")
+    if database_of(head):
+        return "exports.text"
     if "<PAGE>" in head or looks_like_filing(head):
         return "filings.standalone"
+    if _MARKDOWN_OPENING.match(head):
+        return "authored.markdown"
+    if is_transcript(head):
+        return "calls.text"
     return "tables.delimited" if is_bare_table(head) else "plain"
 
 
+def _is_mail(head: str, file: InputFile) -> bool:
+    headers = _MAIL_HEADERS.match(head)
+    names = set(re.findall(r"^[\w-]+", headers[0].lower(), re.M)) if headers else set()
+    if file.suffix == ".eml":
+        return bool(names)
+    return "from" in names and not names.isdisjoint(("subject", "message-id", "mime-version", "received"))
+
+
 def _markup_format(file: InputFile, root: str) -> str:
-    if reader := _BY_ROOT.get(root):
+    if reader := _BY_ROOT.get(root.rpartition(":")[2]):
         return reader
+    if root != "html" and (wrapped := _WIRE_ITEM.search(file.head)):
+        return _BY_ROOT[wrapped[1].lower()]
     if root in ("urlset", "sitemapindex"):
         raise Unreadable("not_a_feed", "This is a sitemap, not an RSS or Atom feed. Use the site's feed address.")
     not_html = Unreadable("unsupported_format", f"The file is XML with the root <{root}>, of a kind that is not read.")
@@ -139,11 +170,24 @@ def _markup_format(file: InputFile, root: str) -> str:
         raise Unreadable("error_page", f"This is a server's error page, not a document: {refusal[1].strip()}")
     if "<ix:" in file.head or "/Archives/edgar/" in file.name:
         return "filings.standalone"
-    if looks_like_filing(_without_tags(file.head)):
+    words = _without_tags(file.head)
+    if _FACTIVA_PAGE.search(file.head) or database_of(words):
+        return "exports.html"
+    if file.suffix in (".xls", ".xlsx") and root != "workbook":
+        return "tables.html_table"
+    if looks_like_filing(words):
         return "filings.standalone"
     if root != "html" and not _is_html_fragment(file.head):
         raise not_html
-    return "pages.page"
+    return "tables.html_table" if _is_table(file) else "pages.page"
+
+
+def _is_table(file: InputFile) -> bool:
+    if "<table" not in file.head.lower():
+        return False
+    from causal_etl.readers.tables.html_table import is_table_of_articles  # it loads lxml
+
+    return is_table_of_articles(file.head, file.options)
 
 
 def _is_html_fragment(head: str) -> bool:
@@ -156,4 +200,4 @@ def _is_html_fragment(head: str) -> bool:
 
 def _without_tags(html: str) -> str:
     html = re.sub(r"(?is)<(script|style|title)\b.*?(</\1>|\Z)", "", html)
-    return re.sub(r"<[^<>]*>|&#?\w+;", " ", re.sub(r"(?i)<(p|div|tr|h\d)\b", "\n<", html))
+    return re.sub(r"<[^<>]*>|&#?\w+;", " ", re.sub(r"(?i)<(p|div|tr|br|h\d)\b", "\n<", html))

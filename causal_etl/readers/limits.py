@@ -7,11 +7,13 @@ MB = 2**20
 FILE_BYTES = 20_480 * MB  # a streamed dump, after unpacking
 DOCUMENT_BYTES = 1024 * MB  # a filing or a PDF, binary parts included
 PROSE_BYTES = 256 * MB  # what is left of it without markup
+OFFICE_BYTES = 256 * MB  # an xls or a Word file, which is loaded whole
 TEXT_BYTES = 64 * MB  # a record, a feed or a text file
 PAGE_BYTES = 32 * MB
 UNPACK_RATIO = 500  # text packs 3 to 20 times; only filler packs this well
 JSON_DEPTH = 100
 ARCHIVE_DEPTH = 2
+PART_DEPTH = 6  # attachments within attachments
 SHEET_ROWS = 1_048_576  # Excel's own
 PDF_PAGES = 10_000
 

@@ -14,6 +14,9 @@ from causal_etl.documents import Document, Rejected
 from causal_etl.readers import limits
 from causal_etl.readers.articles import article
 from causal_etl.readers.dates.datelines import printed_date
+from causal_etl.readers.exports.databases import database_of
+from causal_etl.readers.exports.pdf import printed_lines
+from causal_etl.readers.exports.text import read_export
 from causal_etl.readers.file import InputFile
 from causal_etl.readers.filings.cover import COVER, read_cover
 from causal_etl.readers.filings.parts import Header, part_document
@@ -29,6 +32,7 @@ from causal_etl.readers.text.unwrap import Joiner
 _PDFIUM = Lock()  # it is not thread-safe
 _NOT_A_TITLE = re.compile(r"untitled|^microsoft |\.(docx?|pdf|indd|html?|pptx?)$|^\S*$", re.I)
 _COVER_WITHIN = 40_000  # an annual report puts a letter to shareholders first
+_EXPORT_WITHIN = 100  # pages. An export may open with a list of its articles.
 _TURNED_WORDS = 30  # more than a watermark or the labels of a chart have
 _STAMP_WORDS = 10  # a scanned page may still carry a typed header or page number
 
@@ -37,6 +41,9 @@ def read(file: InputFile) -> Iterator[Document | Rejected]:
     limits.check_size(file.size, limits.DOCUMENT_BYTES, "a PDF")
     with _PDFIUM:
         pages, scanned, declared_title = _pages(file)
+    if database_of("\n".join(line.text for page in pages[:_EXPORT_WITHIN] for line in page)):
+        yield from read_export(printed_lines(pages), file)
+        return
     document = _document(file, pages, scanned, declared_title)
     yield document
     if scanned:

@@ -8,6 +8,7 @@ from typing import Any
 
 from causal_etl.documents import Document, Rejected
 from causal_etl.readers import limits
+from causal_etl.readers.calls.turns import with_speech
 from causal_etl.readers.file import InputFile
 from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.options import ReadOptions
@@ -148,7 +149,7 @@ def _within(envelope: dict[str, Any], item: Any) -> Any:
 def _is_article(value: Any, options: ReadOptions) -> bool:
     if not isinstance(value, dict):
         return False
-    fields = flatten(value)
+    fields = with_speech(flatten(value))
     words = (name for name, field in fields.items() if not (isinstance(field, list) and _holds_objects(field)))
     return has_text(match_columns(words, options))
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from causal_etl.documents import Document, Rejected
 from causal_etl.readers import limits
 from causal_etl.readers.articles import url_identity
+from causal_etl.readers.calls.turns import with_speakers, with_speech
 from causal_etl.readers.dates import Dates
 from causal_etl.readers.file import InputFile
 from causal_etl.readers.limits import Unreadable
@@ -47,7 +48,7 @@ def documents(records: Records, file: InputFile) -> Iterator[Document | Rejected
     """`records` is called again when a whole column is needed: to settle its dates, or to find shared links."""
 
     def fields_of(record: Record) -> Fields:
-        return Fields(record.position, record.fields, record.options or file.options)
+        return Fields(record.position, with_speech(record.fields), record.options or file.options)
 
     def rows() -> Iterator[Fields]:
         with suppress(Unreadable):  # the main pass reports it, after the records that come before it
@@ -63,7 +64,7 @@ def documents(records: Records, file: InputFile) -> Iterator[Document | Rejected
                 continue
             row = fields_of(record)
             try:
-                document = row.document(number, record.id_prefix, dates)
+                document = with_speakers(row.document(number, record.id_prefix, dates), record.fields, file.options)
             except Unreadable as error:
                 yield error.at(record.position, " | ".join(as_text(value)[:300] for value in record.fields.values()))
                 continue

@@ -4,7 +4,7 @@ import warnings
 import zipfile
 from collections.abc import Iterator
 from contextlib import closing
-from itertools import islice
+from functools import partial
 from typing import Any
 
 import openpyxl
@@ -15,7 +15,8 @@ from causal_etl.readers.archives import check_unpacked
 from causal_etl.readers.file import InputFile
 from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.tables.records import Record, documents
-from causal_etl.readers.tables.rows import Row, records_of
+from causal_etl.readers.tables.rows import Row
+from causal_etl.readers.tables.sheets import Sheet, records_of_sheets
 
 warnings.filterwarnings("ignore", module="openpyxl")  # about styles and extensions, which hold no text
 
@@ -23,40 +24,24 @@ warnings.filterwarnings("ignore", module="openpyxl")  # about styles and extensi
 def read(file: InputFile) -> Iterator[Document | Rejected]:
     with zipfile.ZipFile(file.path) as archive:
         if not any(name.startswith("xl/") for name in archive.namelist()):
-            raise Unreadable("unsupported_format", "This office file is not xlsx. Save it as xlsx, CSV, PDF or text.")
+            raise Unreadable(
+                "unsupported_format", "This office file is neither xlsx nor docx. Save it as one of them, or as PDF."
+            )
         check_unpacked(sum(entry.file_size for entry in archive.infolist()), file)
     return documents(lambda: _records(file), file)
 
 
 def _records(file: InputFile) -> Iterator[Record | Rejected]:
-    without_prose: list[Unreadable] = []
     try:
         with file.path.open("rb") as stream, closing(openpyxl.load_workbook(stream, True, data_only=True)) as book:
-            sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
-            for sheet in book.worksheets:
-                if sheet.sheet_state != "visible" and _holds_prose(sheet):
-                    detail = f"The sheet {sheet.title!r} is hidden, and was not read. If it holds news, unhide it."
-                    file.report_unread(f"sheet {sheet.title}", detail)
-            for index, sheet in enumerate(sheets):
-                prefix = f"{sheet.title}/" if index > len(without_prose) else ""  # each sheet may count from 1
-                try:
-                    for record in records_of(_rows(sheet), file, needs_header=len(sheets) > 1):
-                        yield record._replace(id_prefix=prefix) if isinstance(record, Record) else record
-                except Unreadable as error:
-                    if error.reason != "no_text_column" or _holds_prose(sheet):
-                        yield error.at(f"sheet {sheet.title}")
-                    else:  # prices, or nothing
-                        without_prose.append(error)
-    except MemoryError:
+            sheets = [
+                Sheet(each.title, partial(_rows, each), each.sheet_state == "visible") for each in book.worksheets
+            ]
+            yield from records_of_sheets(sheets, file)
+    except (MemoryError, Unreadable):
         raise
     except Exception as error:  # openpyxl lets through whatever its zip and XML parsers raise
         raise Unreadable("damaged", f"The workbook is damaged ({error}). Save it again.") from None
-    if without_prose and len(without_prose) == len(sheets):
-        raise without_prose[0]
-
-
-def _holds_prose(sheet: Any) -> bool:
-    return any(isinstance(cell, str) and cell.count(" ") >= 3 for row in islice(sheet.values, 100) for cell in row)
 
 
 def _rows(sheet: Any) -> Iterator[Row]:

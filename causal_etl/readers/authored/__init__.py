@@ -1,0 +1,1 @@
+"""What people write in an editor: Word, RTF and Markdown."""

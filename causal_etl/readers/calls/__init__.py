@@ -1,0 +1,1 @@
+"""Transcripts of earnings calls, in whatever format they come."""

@@ -1,0 +1,96 @@
+"""Transcripts in JSON and tables: a record with a list of turns, or a record for each turn."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from causal_etl.documents import Document, Section
+from causal_etl.readers.calls.speakers import LISTS, is_job_title
+from causal_etl.readers.calls.transcript import described, part_named
+from causal_etl.readers.options import ReadOptions
+from causal_etl.readers.text import normalise, one_line
+
+_FIELDS: dict[str, list[str]] = {role: names.split() for role, names in LISTS["fields"].items()}
+_HOLDS_TURNS = re.compile(r"transcript|speakers|turns|dialogue|remarks|questions|q_?(and)?_?a\b", re.I)
+_COMPANY = ("company_name", "companyName", "companyname", "company", "company.name")
+
+
+class Turn(NamedTuple):
+    speaker: str
+    speech: str
+    part: str
+
+
+def turns_in(fields: Mapping[str, Any]) -> dict[str, list[Turn]]:
+    """The fields that are lists of turns."""
+    lists = ((name, value) for name, value in fields.items() if isinstance(value, list) and value)
+    found = {name: _turns(name, items) for name, items in lists if isinstance(items[0], dict)}
+    return {name: turns for name, turns in found.items() if turns}
+
+
+def with_speech(fields: Mapping[str, Any]) -> Mapping[str, Any]:
+    """The record with what was said as its body, in place of its lists of turns."""
+    if not (found := turns_in(fields)):
+        is_job = _speaker_of(fields) and is_job_title(str(fields.get("title")))
+        return {name: value for name, value in fields.items() if name != "title"} if is_job else fields
+    speech = "\n\n".join(turn.speech for turns in found.values() for turn in turns)
+    return {name: value for name, value in fields.items() if name not in found} | {"body": speech}
+
+
+def with_speakers(document: Document, fields: Mapping[str, Any], options: ReadOptions) -> Document:
+    """`fields` are the record's own, and `document` was made from them by way of `with_speech`."""
+    found = turns_in(fields)
+    if not found:
+        if not (speaker := _speaker_of(fields)):
+            return document
+        document = replace(document, sections=(Section(start=0, name=None, heading=one_line(speaker)[:200]),))
+    else:
+        text, sections, part = document.title or "", [], None
+        for name, turns in found.items():
+            part = part_named(name.rpartition(".")[2], part)
+            for turn in turns:
+                if speech := normalise(turn.speech):
+                    part = part_named(turn.part, part)
+                    start = len(text) + bool(text)
+                    sections.append(Section(start=start, name=part, heading=one_line(turn.speaker)[:200] or None))
+                    text += f"\n{speech}" if text else speech
+        document = replace(document, text=text, sections=tuple(sections))
+    company = next((one_line(fields[name]) for name in _COMPANY if isinstance(fields.get(name), str)), None)
+    return described(document, document.title or "", options, company)
+
+
+def _speaker_of(fields: Mapping[str, Any]) -> str:
+    """Of a record that is one turn."""
+    key = _key(tuple(fields), "speaker")
+    return _words(fields[key]) if key and not key.lower().startswith(("name", "participant")) else ""
+
+
+def _turns(name: str, items: list[Any]) -> list[Turn]:
+    """A "name" and a "text" could be anything, so they count only in a list that is called a transcript."""
+    speakers = [_key(tuple(item), "speaker") for item in items[:3] if isinstance(item, dict)]
+    if not any(key and (key.lower() != "name" or _HOLDS_TURNS.search(name)) for key in speakers):
+        return []
+    turns = [Turn(*(_field(item, role) for role in Turn._fields)) for item in items if isinstance(item, dict)]
+    return turns if any(turn.speech for turn in turns) else []
+
+
+def _field(item: dict[str, Any], role: str) -> str:
+    if role == "speaker" and (about := item.get("speaker_info") or item.get("speaker_data")):
+        return _words(about)
+    return _words(item.get(_key(tuple(item), role)))
+
+
+@lru_cache(maxsize=256)
+def _key(names: tuple[str, ...], role: str) -> str:
+    bare = {re.sub(r"[\W_]", "", str(name).lower()): name for name in names}
+    return next((bare[name] for name in _FIELDS[role] if name in bare), "")
+
+
+def _words(value: object) -> str:
+    if isinstance(value, list):
+        return "\n\n".join(map(_words, value))
+    if isinstance(value, dict):
+        return _words(value.get("name") or value.get("text"))
+    return "" if value is None else str(value).strip()

@@ -1,0 +1,19 @@
+"""Tells a database's export by its wording, which is the same whether it was saved as text, HTML, RTF, Word or PDF."""
+
+import re
+
+# Every pattern of a database must start a line.
+_SIGNS = [
+    ("nexis", [r"\d+ of \d+ DOCUMENTS?\s*$"]),
+    ("nexis", [r"(?i:Length|Load-Date):\s*\w", r"End of Document\s*$"]),
+    ("nexis", [r"(?i:Length):\s*[\d,]+\s+words", r"Body\s*$|LOAD-DATE:"]),
+    ("factiva", [r"HD\s", r"PD\s+\w+\W{1,2}\w+\W{1,2}\d{2}", r"(SN|WC|LP|TD|AN)\s"]),
+    ("factiva", [r"[\d,]+ words\s*$", r"Document [A-Za-z0-9]{9,}\s*$"]),
+]
+
+
+def database_of(text: str) -> str | None:
+    for name, signs in _SIGNS:
+        if all(re.search(rf"^[^\S\n]*+(?:{sign})", text, re.M) for sign in signs):
+            return name
+    return None

@@ -1,0 +1,112 @@
+"""Nexis's articles, in the classic layout ("1 of 2 DOCUMENTS") or in that of Nexis Uni ("End of Document")."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from causal_etl.readers.exports.entries import Entry, ends_with_sentence
+
+_COUNTER = re.compile(r"(?:FOCUS - )?\d+ of \d+ DOCUMENTS?")
+_END = "End of Document"
+_DATE = re.compile(
+    r"(?:[A-Z][a-z]+day,? )?(?P<day>[A-Z][a-z]{2,8}\.? (?:\d\d?,? )?\d{4}|\d\d? [A-Z][a-z]{2,8},? \d{4})"
+    r"(?:,? +[A-Z][a-z]+day)?(?:,? +(?P<time>\d\d?:\d\d(?::\d\d)?(?: ?[AP]M)?(?: [A-Z]{2,4}\b)?))?(?P<edition>[, ].*)?"
+)
+_HEAD_FIELD = re.compile(r"(byline|section|length|dateline|highlight|series|source):\s*(.*)", re.I)
+_TAIL_FIELD = re.compile(
+    r"(LOAD-DATE|Load-Date|LANGUAGE|GRAPHIC|URL|NOTES|CONTACT|SUBJECT|COMPANY|TICKER|INDUSTRY|PERSON|GEOGRAPHIC"
+    r"|ORGANIZATION|PUBLICATION-TYPE|DOCUMENT-TYPE|JOURNAL-CODE|CORRECTION-DATE|Language(?=: [A-Z]{4})):\s*(.*)"
+    r"|Classification|Graphic"
+)
+_COPYRIGHT = re.compile(r"(Copyright|©) |All Rights Reserved", re.I)
+_EDITION = re.compile(
+    r"(\S+ ){0,3}Edition( ?[-;,] ?)?( ?\S+){0,4}|(\S+ )?Final|Correction Appended|Copyright \d.*", re.I
+)
+_TICKER = re.compile(r"\b([A-Z][A-Z.]*) \((?:NYSE|NASDAQ|AMEX)\)(?! \([1-7]\d%\))")  # not those named in passing
+_LONGEST_HEAD = 40  # lines with text
+
+
+def entries_in(lines: list[str]) -> Iterator[Entry]:
+    if starts := [index for index, line in enumerate(lines) if _COUNTER.fullmatch(line.strip())]:
+        for start, end in pairwise([*starts, len(lines)]):
+            entry = _entry(lines[start + 1 : end], is_classic=True)
+            yield entry._replace(is_whole=entry.is_whole or end < len(lines))
+        return
+    start = 0
+    for index, line in enumerate(lines):
+        if line.strip() == _END:
+            yield _entry(lines[start:index], is_classic=False)
+            start = index + 1
+    if any(_HEAD_FIELD.match(line.strip()) for line in lines[start:]):
+        last = _entry(lines[start:], is_classic="Body" not in map(str.strip, lines[start:]))
+        yield last._replace(is_whole=last.is_whole and not start)
+
+
+def _entry(lines: list[str], *, is_classic: bool) -> Entry:
+    texts = [line.strip() for line in lines]
+    head_end, start = _classic_head(texts) if is_classic else _uni_head(texts)
+    end = next((at for at in range(start, len(texts)) if _TAIL_FIELD.fullmatch(texts[at])), len(texts))
+    if end == len(texts):  # with no fields below the text, a copyright notice closes it
+        end = next((at for at in range(max(start, end - 10), end) if _COPYRIGHT.match(texts[at])), end)
+    dated = [at for at in range(head_end) if _is_date(texts[at])]
+    at = (dated[0] if is_classic else dated[-1]) if dated else 0
+    above = [text for text in texts[:at] if not _COPYRIGHT.match(text)]
+    publisher = next(filter(None, reversed(above)), "")
+    if is_classic:  # an edition's name may be set right under the date
+        blocks = [block for block in _blocks(texts[at:head_end])[bool(dated) :] if not _EDITION.fullmatch(block)]
+        title = next(iter(blocks), "") or next(filter(None, texts[at + 1 : head_end]), "")
+    else:
+        title = next(reversed(_blocks(above[: len(above) - above[::-1].index(publisher) - 1] if above else [])), "")
+    tail = "\n".join(texts[end:])
+    date = _DATE.fullmatch(texts[at]) if dated else None
+    return Entry(
+        id=None,
+        title=title,
+        body=[line for line in lines[start:end] if line.strip() != title],  # a PDF repeats it on each page
+        publisher=publisher,
+        dates=[*([f"{date['day']} {date['time'] or ''}", date["day"]] if date else []), _field("load-date", tail)],
+        url=_field("url", tail),
+        tickers=_TICKER.findall(_field("ticker", tail)),
+        is_whole=bool(tail) or ends_with_sentence(lines),
+    )
+
+
+def _classic_head(texts: list[str]) -> tuple[int, int]:
+    """Where the fields start, and where the text does. A field may wrap, so it ends at a blank line."""
+    filled = [at for at, text in enumerate(texts) if text][:_LONGEST_HEAD]
+    first = next((at for at in filled if _HEAD_FIELD.match(texts[at])), None)
+    if first is None:
+        return (filled[3], filled[3]) if len(filled) > 3 else (0, 0)
+    start = first
+    for at in filled[filled.index(first) :]:
+        field = _HEAD_FIELD.match(texts[at - 1])
+        is_wrapped = texts[at - 1] and not (field and field[1].lower() in ("length", "dateline"))
+        if not (_HEAD_FIELD.match(texts[at]) or is_wrapped):
+            break
+        start = at + 1
+    return first, start
+
+
+def _uni_head(texts: list[str]) -> tuple[int, int]:
+    """A cover page that lists the articles may come before the first one."""
+    if "Body" not in texts:
+        return _classic_head(texts)
+    body = texts.index("Body")
+    top = max(0, body - _LONGEST_HEAD)
+    ends = (at for at in range(top, body) if _HEAD_FIELD.match(texts[at]) or _COPYRIGHT.match(texts[at]))
+    return next((at for at in ends if any(map(_is_date, texts[max(0, at - 6) : at]))), body), body + 1
+
+
+def _is_date(text: str) -> bool:
+    return (
+        len(text) < 100 and bool(date := _DATE.fullmatch(text)) and not re.search(r"\b[a-z]{4}", date["edition"] or "")
+    )
+
+
+def _blocks(texts: list[str]) -> list[str]:
+    return [" ".join(block.split()) for block in "\n".join(texts).split("\n\n") if block.strip()]
+
+
+def _field(name: str, tail: str) -> str:
+    match = re.search(rf"^{name}:\s*(.*(?:\n(?![\w-]+:).+)*)", tail, re.I | re.M)
+    return " ".join(match[1].split()) if match else ""

@@ -1,0 +1,23 @@
+"""An export in plain text, or in the text that another format was turned into."""
+
+from collections.abc import Iterator
+
+from causal_etl.documents import Document, Rejected
+from causal_etl.readers import limits
+from causal_etl.readers.exports import factiva, nexis
+from causal_etl.readers.exports.databases import database_of
+from causal_etl.readers.exports.entries import documents_of
+from causal_etl.readers.file import InputFile
+
+
+def read(file: InputFile) -> Iterator[Document | Rejected]:
+    limits.check_size(file.size, limits.TEXT_BYTES, "an export")
+    with file.open() as stream:
+        return read_export(stream.read(), file)
+
+
+def read_export(text: str, file: InputFile) -> Iterator[Document | Rejected]:
+    """`text` keeps the file's lines."""
+    lines = [line.rstrip() for line in text.replace("\xa0", " ").replace("\ufeff", "").splitlines()]
+    entries_in = nexis.entries_in if database_of(text) == "nexis" else factiva.entries_in
+    return documents_of(list(entries_in(lines)), file)

@@ -1,0 +1,1 @@
+"""E-mail: a saved message, or a mailbox of them."""

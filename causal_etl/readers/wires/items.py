@@ -1,0 +1,120 @@
+"""What the IPTC's XML formats share: their parsing, their bodies, and an item's versions."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from html.entities import name2codepoint
+
+from lxml import etree
+
+from causal_etl.documents import Document, Rejected
+from causal_etl.readers import limits
+from causal_etl.readers.articles import article
+from causal_etl.readers.dates import Dates
+from causal_etl.readers.file import InputFile
+from causal_etl.readers.filings.releases import as_release
+from causal_etl.readers.limits import Unreadable
+from causal_etl.readers.text import normalise
+
+Element = etree._Element
+
+_PROLOGUE = re.compile(r"<\?xml[^>]*>|<!DOCTYPE(?:[^>\[]|\[[^\]]*\])*+>|\ufeff")
+_AS_HTML = {"hl1": "h1", "hl2": "h2", "bq": "div", "block": "div", "body.content": "div", "datasource": "div"}
+_NOT_THE_STORY = ("head", "body.head", "body.end", "media", "fn", "alt-code", "figure")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Item:
+    """A news item's fields, as the file writes them."""
+
+    id: str
+    title: str
+    body: str  # normalised
+    version: str = ""
+    is_id_global: bool = True
+    status: str = ""
+    provider: str = ""
+    url: str = ""
+    first_issued: str = ""
+    issued: str = ""  # this version
+    embargo: str = ""
+    tickers: tuple[str, ...] = ()
+
+
+def read_items(file: InputFile, tag: str, item_of: Callable[[Element], Item | None]) -> Iterator[Document | Rejected]:
+    """`item_of` gives None for an item that is not text, such as a picture."""
+    dates, any_item = Dates(file.options), False
+    for number, element in enumerate(_parsed(file).iter(tag), start=1):
+        if item := item_of(element):
+            any_item = True
+            try:
+                yield _document(item, number, dates, file)
+            except Unreadable as error:
+                error.publisher = error.publisher or item.provider or None
+                yield error.at(f"item {number}", item.title)
+    if not any_item:
+        raise Unreadable("no_text", "The file holds no text item: only pictures, video or references to other items.")
+
+
+def first(element: Element, *paths: str) -> str:
+    """The words at the first of these XPaths that has any."""
+    found = (each for path in paths for each in element.xpath(path))
+    texts = (each if isinstance(each, str) else "".join(each.itertext()) for each in found)
+    return next((" ".join(text.split()) for text in texts if text.strip()), "")
+
+
+def words_of(content: Element) -> str:
+    """A body in XHTML or NITF, in plain text, or in HTML that is escaped. The element is left changed."""
+    if not len(content):
+        return normalise(content.text or "")
+    etree.strip_elements(content, *_NOT_THE_STORY, with_tail=False)
+    etree.strip_tags(content, "html", "body", "nitf")
+    for element in content.iter(*_AS_HTML):
+        element.tag = _AS_HTML[element.tag]
+    content.tag = "div"
+    return normalise(etree.tostring(content, encoding="unicode", method="html", with_tail=False))
+
+
+def _document(item: Item, number: int, dates: Dates, file: InputFile) -> Document:
+    if re.search("cancel|withheld", item.status, re.I):
+        raise Unreadable("withdrawn", f"The provider has withdrawn this item (its status: {item.status}).")
+    issued, first_issued, embargo = map(dates.read_or_none, (item.issued, item.first_issued, item.embargo))
+    if (item.issued or item.first_issued) and not (issued or first_issued):
+        file.report_unread("date", f"The date {item.issued or item.first_issued!r} could not be read.")
+    is_revision = item.version not in ("", "1") and first_issued  # before a first version, there was only a draft
+    published = first_issued if is_revision else issued or first_issued
+    return as_release(
+        article(
+            id=(f"{item.id} v{item.version}" if item.version not in ("", "1") else item.id) if item.id else number,
+            position=f"item {number}",
+            global_id=item.id if item.id and item.is_id_global else None,
+            title=item.title,
+            body=item.body,
+            url=item.url,
+            publisher=item.provider or file.options.publisher,
+            published=max(filter(None, (published, embargo)), default=None),
+            updated_at=issued.latest if issued and is_revision else None,
+            tickers=item.tickers,
+        )
+    )
+
+
+def _parsed(file: InputFile) -> Element:
+    """With no namespaces, and under one root, since a day's items are often joined end to end."""
+    limits.check_size(file.size, limits.TEXT_BYTES, "a file of wire items")
+    with file.open() as stream:
+        xml = _PROLOGUE.sub("", stream.read())
+    # No DTD is read, so no entity can expand or fetch anything. NITF's own are those of HTML.
+    xml = re.sub(r"(?s)<!\[CDATA\[.*?(?:\]\]>|\Z)|&(\w+);", _numeric_entity, xml)
+    parser = etree.XMLParser(remove_comments=True, remove_pis=True, resolve_entities=False, huge_tree=True)
+    try:
+        root = etree.fromstring(f"<items>{xml}</items>", parser)
+    except etree.XMLSyntaxError as error:
+        raise Unreadable("damaged", f"The XML is damaged or ends early ({error.msg}). Fetch it again.") from None
+    for element in root.iter():
+        element.tag = element.tag.rpartition("}")[2]
+    return root
+
+
+def _numeric_entity(match: re.Match[str]) -> str:
+    return f"&#{name2codepoint[match[1]]};" if match[1] in name2codepoint else match[0]
