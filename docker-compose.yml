@@ -28,6 +28,8 @@ x-environment: &environment
   CAUSAL_ETL_SOURCES: /etc/causal-etl/sources.toml
   CAUSAL_ETL_TOPICS: /etc/causal-etl/topics.toml
   CAUSAL_ETL_NOTIFIER: ${CAUSAL_ETL_NOTIFIER:-}
+  CAUSAL_ETL_DIGEST_NOTIFIER: ${CAUSAL_ETL_DIGEST_NOTIFIER:-}
+  CAUSAL_ETL_DIGEST_SCHEDULE: ${CAUSAL_ETL_DIGEST_SCHEDULE:-}
   AIRFLOW__API__SECRET_KEY: ${SESSION_KEY:?run docker/make-env}
   AIRFLOW__API_AUTH__JWT_SECRET: ${TOKEN_KEY:?run docker/make-env}
   AIRFLOW__CELERY__BROKER_URL: redis://:${VALKEY_PASSWORD:?run docker/make-env}@valkey:6379/0

@@ -33,6 +33,7 @@ class _Variables(BaseSettings):
     syllabus: str = "causal_models.training.syllabus:STANDARD"
     sources: AbsolutePath | None = None
     topics: AbsolutePath | None = None
+    digest_schedule: str = "30 10 * * *"
 
 
 def home() -> Path:
@@ -93,6 +94,11 @@ def sources_file() -> Path:
 def topics_file() -> Path:
     """The file with the user's own topics."""
     return _optional_file("TOPICS", "topics.toml")
+
+
+def digest_schedule() -> str:
+    """When digests are sent, as a cron line in UTC."""
+    return _Variables().digest_schedule
 
 
 def bundled(name: Literal["dags", "plugins", "sql"]) -> Path:

@@ -11,6 +11,7 @@ from airflow.models.pool import Pool
 
 from causal_etl import settings
 from causal_etl.airflow.alerts import NOTIFIER, notifiers
+from causal_etl.airflow.digest_tasks import DIGEST_NOTIFIER, digest_notifier
 from causal_etl.airflow.names import GPU_QUEUE, INGEST_DAGS
 from causal_etl.airflow.setup import POOLS, files_to_install, stores
 from causal_etl.airflow.worker import warehouse
@@ -91,6 +92,11 @@ def alerts() -> str:
     return ", ".join(type(each).__name__ for each in notifiers()) or f"None. {NOTIFIER} turns them on."
 
 
+def digests() -> str:
+    notifier = digest_notifier()
+    return type(notifier).__name__ if notifier else f"None. {DIGEST_NOTIFIER} turns them on."
+
+
 def sources() -> str:
     declared = load_sources(settings.sources_file())
     if not declared:
@@ -116,5 +122,6 @@ CHECKS = {
     "model": model,
     "stores": shared_stores,
     "alerts": alerts,
+    "digests": digests,
     "sources": sources,
 }

@@ -11,6 +11,7 @@ from causal_etl import settings
 from causal_etl.cli.options import enter_demo, model_option
 from causal_etl.cli.output import write_table
 from causal_etl.cli.run import load_and_report
+from causal_etl.cli.why import answer
 
 if TYPE_CHECKING:
     from sqlalchemy import Engine
@@ -33,8 +34,10 @@ _DRIVERS = """
     GROUP BY driver ORDER BY stories DESC, driver LIMIT 5
 """
 _QUARANTINE = "SELECT reason, detail FROM causal.quarantine ORDER BY reason"
+_ASKED = "BRMF"
 _NEXT_STEPS = {
     "Browse these findings, and Airflow": "up --demo",
+    "Read a digest": "digest HLVN gold tariffs --since 2026-03-02 --demo",
     "Ask in SQL": """sql --demo "select cause, effect from cause_effects where ticker = 'BRMF'\"""",
     "Try a sentence": 'extract --text "Margins fell because freight costs doubled."',
     "Load your own files": "run FILE_OR_FOLDER",
@@ -70,10 +73,12 @@ def demo(model: str) -> None:
         _show(engine, "The surest finding for each company", _FINDINGS)
         _show(engine, "What drove the week", _DRIVERS)
         _show(engine, "Set aside in the quarantine", _QUARANTINE)
-
-    click.secho("\nWhat to try next", bold=True)
-    for purpose, arguments in _NEXT_STEPS.items():
-        click.echo(f"  {purpose}:\n    {_own_name()} {arguments}")
+        click.secho("\nWhat to try next", bold=True)
+        for purpose, arguments in _NEXT_STEPS.items():
+            click.echo(f"  {purpose}:\n    {_own_name()} {arguments}")
+        click.echo(f"  Ask why, which answers as below:\n    {_own_name()} why {_ASKED} --demo\n")
+        with engine.connect() as connection:
+            answer(connection, _ASKED, limit=3)
 
 
 def load_samples(engine: "Engine") -> None:

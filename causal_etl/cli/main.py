@@ -19,6 +19,8 @@ SECTIONS = {
         "demo": "Run the pipeline over bundled samples and show what it finds.",
         "extract": "Find causes and effects in files or a text, with no database.",
         "run": "Load your files or folders into the warehouse.",
+        "why": "Say what moved a company, a commodity or another entity.",
+        "digest": "Quote the news on some entities or topics, new causes first.",
         "sql": "Query the warehouse.",
         "up": "Serve Airflow and the explorer until Ctrl-C.",
     },

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from datetime import date
 from functools import partial, wraps
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +11,7 @@ import click
 
 from causal_etl import settings
 from causal_etl.cli.output import FORMATS
+from causal_etl.errors import UserError
 
 if TYPE_CHECKING:
     from sqlalchemy import Engine
@@ -26,6 +28,23 @@ format_option = click.option(
     "--format", "output_format", type=click.Choice(FORMATS), default="table", show_default=True
 )
 model_option = click.option("--model", default="fast", show_default=True, help="fast, ensemble, or a model folder.")
+
+
+def days_options(command: Callable[..., None]) -> Callable[..., None]:
+    for name, which in (("--until", "last"), ("--since", "first")):
+        command = click.option(
+            name,
+            type=click.DateTime(["%Y-%m-%d"]),
+            metavar="DAY",
+            callback=lambda _context, _option, moment: moment and moment.date(),
+            help=f"The {which} UTC day, as in 2024-03-05.",
+        )(command)
+    return command
+
+
+def check_days(since: date | None, until: date | None) -> None:
+    if since and until and since > until:
+        raise UserError(f"--since {since} is after --until {until}.")
 
 
 def pass_warehouse(command: Callable[..., None], *, checked: bool = True) -> Callable[..., None]:

@@ -12,6 +12,7 @@ from causal_etl.enrich.stories import grouping as stories
 from causal_etl.warehouse.database import lock_writes
 
 _DOCUMENTS_AT_ONCE = 1000
+_OUTDATED_AT_ONCE = 250
 
 _EXTRACTIONS_OF = text("SELECT extraction_id FROM causal.extractions WHERE document_id = ANY(:ids)")
 _WITH_A_CHOICE = text("""
@@ -23,7 +24,7 @@ _WITH_A_CHOICE = text("""
         )
 """)
 _QUOTING = text("SELECT document_id FROM causal.statements WHERE quote = ANY(:sentences)")
-_NEXT_OUTDATED = text("SELECT document_id FROM causal.outdated_documents ORDER BY document_id LIMIT 250")
+_NEXT_OUTDATED = text("SELECT document_id FROM causal.outdated_documents ORDER BY document_id LIMIT :most")
 _TAKE_OUTDATED = text("DELETE FROM causal.outdated_documents WHERE document_id = ANY(:ids) RETURNING *")
 
 
@@ -81,7 +82,7 @@ def catch_up(engine: Engine) -> Iterator[int]:
     """Work out afresh the documents that are marked as outdated. Yields the size of each batch once it is committed."""
     while True:
         with engine.begin() as connection:
-            if not (document_ids := connection.scalars(_NEXT_OUTDATED).all()):
+            if not (document_ids := connection.scalars(_NEXT_OUTDATED, {"most": _OUTDATED_AT_ONCE}).all()):
                 return
             deriver = prepare_rewrite(connection, _extractions_of(connection, document_ids))
             lock_writes(connection)

@@ -92,6 +92,7 @@ def test_the_demo_runs_outside_the_checkout_and_tells_nobody(request, versions, 
 
     assert "41 read = 38 new + 0 unchanged + 3 quarantined" in output
     assert "not_english" in output
+    assert "tariffs" in output.partition("What moved Brambleford")[2]
     assert len({"BRMF", "DNMW", "HLVN", "KRDL", "QLMK", "TRNW"} & set(output.split())) >= 4
     assert (tmp_path / "outside.log").read_text() == ""
     assert [path for path in user.rglob("*") if path.is_file()] == []

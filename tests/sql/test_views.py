@@ -115,9 +115,23 @@ def test_search_reads_spans_quotes_and_titles(warehouse):
         assert warehouse.run("SELECT FROM causal.search(:query)", query=query) == []
 
 
+def test_a_quoted_phrase_keeps_its_common_words(warehouse):
+    warehouse.add("Trade\n{Sales up 5%} because of [tourists].")
+    warehouse.add("Up the hill\n{Sales fell} because [UPS was out of vans], the maker's boss said of sales")
+    expected = {
+        '"sales up"': ["tourists"], "“Because Of”": ["tourists"], '"because of': ["tourists"], '"of because"': [],
+        '-"sales up" sales': ["UPS was out of vans"], "UPS": ["UPS was out of vans"],
+        '"out of vans" "the maker\'s boss"': ["UPS was out of vans"], "what tourists": ["tourists"],
+        '"because of" or vans': ["UPS was out of vans", "tourists"],
+    }  # fmt: skip
+    for query, causes in expected.items():
+        assert sorted(warehouse.column("SELECT cause FROM causal.search(:query)", query=query)) == causes, query
+
+
 def test_the_analyst_role_reads_and_cannot_write(warehouse):
-    warehouse.add(OLD)
+    warehouse.add("{Gold fell} in the rain because of [tariffs].", metric="market_price")
     readable = ["cause_effects", "driver_trends", "coverage", "search('rain')", "cause_effects_as_of(now())"]
+    readable += ["entities", "topics", "topic_trends", "daily_signals", "why('gold')", "exposures('topic:tariffs', 2)"]
     refused = ["DELETE FROM causal.documents", "UPDATE causal.feedback SET author = ''", "CREATE TABLE causal.mine ()"]
     with warehouse.engine.begin() as connection:
         connection.execute(text("SET LOCAL ROLE causal_analyst"))

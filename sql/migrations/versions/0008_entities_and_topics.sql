@@ -23,9 +23,6 @@ CREATE INDEX ON causal.statements (subject, published_at) INCLUDE (story_id, mod
 CREATE INDEX ON causal.statements USING gin (cause_entities);
 CREATE INDEX ON causal.statements USING gin (effect_entities);
 CREATE INDEX ON causal.statements USING gin (topics);
-COMMENT ON COLUMN causal.statements.ticker IS 'The subject''s ticker, if it is a company.';
-COMMENT ON COLUMN causal.statements.cik IS 'The company''s SEC Central Index Key on that date.';
-COMMENT ON COLUMN causal.companies.cik IS 'The company''s SEC Central Index Key.';
 COMMENT ON COLUMN causal.statements.sic IS 'The company''s SIC industry code.';
 COMMENT ON COLUMN causal.statements.subject IS 'The one entity whose number moved, or that acted, in the effect. Null in doubt.';
 COMMENT ON COLUMN causal.statements.cause_entities IS 'Every entity that the cause names or refers to.';

@@ -1,0 +1,65 @@
+"""A digest as plain text and as HTML."""
+
+import textwrap
+from datetime import UTC
+from functools import cache
+from typing import Literal
+
+from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
+
+from causal_etl.analysis.digests import Digest, Item
+
+Format = Literal["text", "html"]
+
+_TEMPLATES = {"text": "digest.txt", "html": "digest.html"}
+_WIDTH = 100
+
+
+def render(digest: Digest, title: str, output_format: Format) -> str:
+    return _environment().get_template(_TEMPLATES[output_format]).render(digest=digest, title=title)
+
+
+def summary(digest: Digest) -> str:
+    new = sum(bool(item.new_topics) for item in digest.items)
+    return stories(len(digest.items)) + (f", {new} with a new cause" if new else "")
+
+
+def stories(count: int) -> str:
+    return "1 story" if count == 1 else f"{count:,} stories"
+
+
+def headline(metric: str | None, impact: str | None, cause: str) -> str:
+    """As in "share price down: tariffs"."""
+    what = None if metric == "other" else metric
+    moved = " ".join(part.replace("_", " ") for part in (what, what and impact) if part and part != "none")
+    return f"{moved}: {cause}" if moved else cause
+
+
+def indented(words: str, spaces: int = 4) -> str:
+    return textwrap.indent(textwrap.fill(words, _WIDTH - spaces, break_on_hyphens=False), " " * spaces)
+
+
+def _headline(item: Item) -> str:
+    return headline(item.metric, item.impact, ", ".join(item.topics) or " ".join(item.cause.split()))
+
+
+def _source(item: Item) -> str:
+    day = item.published_at and item.published_at.astimezone(UTC).date().isoformat()
+    return ", ".join(filter(None, [item.title, item.publisher, day]))
+
+
+def _link(item: Item) -> str | None:
+    return item.url if item.url and item.url.lower().startswith(("http://", "https://")) else None
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("causal_etl.analysis"),
+        autoescape=select_autoescape(),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(summary=summary, indented=indented, headline=_headline, source=_source, link=_link)
+    return environment

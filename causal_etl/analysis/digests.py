@@ -1,0 +1,112 @@
+"""A digest: the stories that say what moved some entities, or what some topics moved."""
+
+from collections.abc import Sequence
+from datetime import UTC, date, datetime, time, timedelta
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, text
+
+from causal_etl.analysis.suggestions import Suggestion, describe
+
+MOST_IN_A_SECTION = 50
+
+_STORIES = text("""
+    SELECT DISTINCT ON (story_id) story_id, statement_id, published_at, new_topics
+    FROM causal.statement_details s, LATERAL (
+        SELECT ARRAY(
+            SELECT topic FROM causal.novel_topics(subject, CAST(published_at AT TIME ZONE 'UTC' AS date), topics)
+            WHERE subject IS NOT NULL AND published_at IS NOT NULL AND (:topic IS NULL OR topic = :topic)
+        ) AS new_topics OFFSET 0
+    ) novel
+    WHERE shown AND modality = 'actual'
+        AND CASE WHEN :topic IS NULL THEN subject = :member ELSE topics @> ARRAY[:topic] END
+        AND (:since IS NULL OR published_at >= :since) AND (:before IS NULL OR published_at < :before)
+        AND (:watch_list_id IS NULL OR extracted_at > :after AND extracted_at <= :through AND NOT EXISTS (
+            SELECT FROM causal.extractions earlier WHERE document_id = s.document_id AND extracted_at <= :after
+        ) AND NOT EXISTS (
+            SELECT FROM causal.story_members copy
+            JOIN causal.documents d USING (document_id)
+            JOIN causal.documents revision USING (identity)
+            JOIN causal.digested_documents sent ON sent.document_id = revision.document_id
+            WHERE copy.story_id = s.story_id AND sent.watch_list_id = :watch_list_id
+        ))
+    ORDER BY story_id, new_topics = '{}', topics = '{}', subject IS NULL, confidence DESC, effect_start, cause_start
+""")
+_QUOTED = text("""
+    SELECT story_id, statement_id, document_id, published_at, title, url, publisher, quote,
+        coalesce(cause_refers_to, cause) AS cause, effect, metric, impact, polarity, topics
+    FROM causal.statement_details WHERE statement_id = ANY(:ids)
+""")
+
+
+class Item(NamedTuple):
+    """A story, by the one of its statements that tells most."""
+
+    story_id: str
+    statement_id: int
+    document_id: int
+    published_at: datetime | None
+    title: str | None
+    url: str | None
+    publisher: str | None
+    quote: str
+    cause: str
+    effect: str
+    metric: str | None
+    impact: str | None
+    polarity: str | None
+    topics: list[str]
+    new_topics: list[str]  # not said of its subject in the 90 days before
+
+
+class Section(NamedTuple):
+    member: Suggestion
+    items: list[Item]
+    more: int  # stories that there was no room for
+
+
+class Digest(NamedTuple):
+    sections: list[Section]
+
+    @property
+    def items(self) -> list[Item]:
+        return [item for section in self.sections for item in section.items]
+
+
+class Unsent(NamedTuple):
+    """What was first extracted in this period, whenever it was published, but for stories that the list has had."""
+
+    watch_list_id: int
+    after: datetime
+    through: datetime
+
+
+def compile_digest(
+    connection: Connection,
+    members: Sequence[str],
+    since: date | None = None,
+    until: date | None = None,
+    *,
+    unsent: Unsent | None = None,
+) -> Digest:
+    """The days are UTC, and both are included. A story goes under the first member that it concerns."""
+    limits: dict[str, Any] = unsent._asdict() if unsent else dict.fromkeys(Unsent._fields)
+    limits["since"] = since and datetime.combine(since, time(), UTC)
+    limits["before"] = datetime.combine(until, time(), UTC) + timedelta(days=1) if until and until < date.max else None
+    sections, told = [], set[str]()
+    for member in describe(connection, members).values():
+        asked = {"member": member.id, "topic": member.name if member.type == "topic" else None}
+        stories = [story for story in connection.execute(_STORIES, limits | asked) if story.story_id not in told]
+        stories.sort(key=lambda one: (bool(one.new_topics), bool(one.published_at), one.published_at), reverse=True)
+        if items := _items(connection, stories[:MOST_IN_A_SECTION]):
+            sections.append(Section(member, items, max(len(stories) - MOST_IN_A_SECTION, 0)))
+            told.update(item.story_id for item in items)
+    return Digest(sections)
+
+
+def _items(connection: Connection, stories: Sequence[Any]) -> list[Item]:
+    rows = connection.execute(_QUOTED, {"ids": [story.statement_id for story in stories]})
+    quoted = {row.statement_id: row._asdict() for row in rows}
+    return [
+        Item(**quoted[one.statement_id], new_topics=one.new_topics) for one in stories if one.statement_id in quoted
+    ]

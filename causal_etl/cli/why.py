@@ -1,0 +1,77 @@
+"""`causal-etl why`: what is said to have moved an entity."""
+
+from datetime import UTC, date
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from causal_etl.cli.options import check_days, days_options, format_option, pass_warehouse
+from causal_etl.cli.output import one_line, write_rows
+from causal_etl.errors import UserError
+
+if TYPE_CHECKING:
+    from sqlalchemy import Connection, Engine, Row
+
+_WHY = "SELECT * FROM causal.why(:entity, :since, :until, :modality)"
+_MODALITIES = ("actual", "forecast", "hypothetical", "negated", "any")
+_SHOWN = 10
+
+
+@click.command()
+@click.argument("entity", nargs=-1, required=True)
+@days_options
+@click.option("--modality", type=click.Choice(_MODALITIES), default="actual", show_default=True)
+@click.option("--limit", type=click.IntRange(min=1), help=f"How many causes.  [default: {_SHOWN}, or all in a file]")
+@format_option
+@pass_warehouse
+def why(engine: "Engine", entity: tuple[str, ...], **options: Any) -> None:
+    """Say what moved ENTITY, by the number of stories that give each cause.
+
+    ENTITY is a name, a ticker or an id: gold, AAPL, currency:JPY.
+    """
+    check_days(options["since"], options["until"])
+    with engine.connect() as connection:
+        answer(connection, " ".join(entity), **options)
+
+
+def answer(
+    connection: "Connection",
+    typed: str,
+    *,
+    since: date | None = None,
+    until: date | None = None,
+    modality: str = "actual",
+    limit: int | None = None,
+    output_format: str = "table",
+) -> None:
+    from sqlalchemy import text
+
+    from causal_etl.analysis.suggestions import resolve
+
+    entity = resolve(connection, typed)
+    if entity.type == "topic":
+        raise UserError(f"{entity.name} is a topic. For what it moved, run: causal-etl digest '{entity.id}'")
+    asked = {"entity": entity.id, "since": since, "until": until, "modality": None if modality == "any" else modality}
+    result = connection.execute(text(_WHY), asked)
+    columns, rows = list(result.keys()), result.all()
+    if output_format != "table":
+        write_rows(rows[:limit], columns, output_format)
+    elif rows:
+        click.secho(one_line(f"What moved {entity.label}"), bold=True)
+        for row in rows[: limit or _SHOWN]:
+            _write_cause(row)
+        if more := len(rows[limit or _SHOWN :]):
+            click.echo(f"\nAnd {more:,} more. --limit shows them.")
+    else:
+        click.echo(one_line(f"No story{' of those days' if since or until else ''} says what moved {entity.label}."))
+
+
+def _write_cause(row: "Row[Any]") -> None:
+    from causal_etl.analysis.digest_formats import headline, indented, stories
+
+    first = f", from {row.first_published_at.astimezone(UTC).date()}" if row.first_published_at else ""
+    cause = one_line(headline(row.metric, row.impact, row.topic or "other causes"))
+    click.echo(f"\n{click.style(cause, bold=True)} ({stories(row.stories)}{first})")
+    click.echo(indented(f'"{one_line(row.quote)}"'))
+    if row.url:
+        click.secho(f"    {one_line(row.url)}", dim=True)
