@@ -58,7 +58,7 @@ def test_a_chain_runs_through_a_shared_entity_and_carries_its_sign(warehouse):
 def test_usual_is_the_earlier_share_of_this_weeks_news(warehouse):
     for day, causes in (("03-05", ["tariffs", "a recession"]), ("05-07", ["tariffs"] * 3 + ["a drought"] * 5)):
         for number, cause in enumerate(causes):
-            warehouse.add(f"{{Sales fell {number}%}} on [{cause}].", published_at=f"2024-{day} 12:00Z")
+            warehouse.add(f"{{Sales fell {number}% by {day}}} on [{cause}].", published_at=f"2024-{day} 12:00Z")
     trends = warehouse.run("SELECT topic, stories, usual, surprise FROM causal.topic_trends ORDER BY week, topic")
     assert [row[:3] for row in trends] == [
         ("recession", 1, None),
