@@ -77,6 +77,8 @@ def test_the_subject_is_the_company_that_the_effect_is_about(marked, expected):
         ("A hard winter\nAcme Inc. (NASDAQ: ACMX) said {subscription revenue fell} on rain.", "ACMX"),
         ("Acme Inc warns\nHarlowe Brands Inc said {profit would fall} on rain.", "HRLW"),
         ("Acme Inc warns\nGoldman Sachs said {profit would fall} on rain.", "ACMX"),
+        ("Acme Inc warns\nRain sent {shares down 9 percent} in May.", "ACMX"),
+        ("Acme Inc warns\nRain meant {there was a fall in sales} in May.", "ACMX"),
         ("Acme Inc warns\n{Sales in China fell} on rain.", "ACMX"),
         ("Intel wins an order from Walmart\nWalmart gave no price. {The chipmaker's sales rose} on it.", "INTC"),
         ('Acme Inc warns\n"{We cut prices} because of rain," Chief Executive Ada Brenmark said.', "ACMX"),

@@ -26,6 +26,7 @@ TITLES = _words("names", "titles")
 ABBREVIATIONS = _words("names", "abbreviations")
 
 DETERMINERS = _words("grammar", "determiners")
+QUANTIFIERS = _words("grammar", "quantifiers", "determiners")
 PREPOSITIONS = _words("grammar", "prepositions")
 OWNING_PREPOSITIONS = _words("grammar", "owning_prepositions")
 CONJUNCTIONS = _words("grammar", "conjunctions")

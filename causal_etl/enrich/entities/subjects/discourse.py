@@ -10,7 +10,7 @@ from causal_etl.enrich.entities.subjects.nouns import has_stranger, head
 from causal_etl.enrich.entities.subjects.owners import Owner
 from causal_etl.enrich.entities.subjects.speakers import speaker
 from causal_etl.enrich.entities.things import things
-from causal_etl.enrich.entities.vocabulary import ACCOUNTS, COMPANY_VERBS, REPORTING
+from causal_etl.enrich.entities.vocabulary import ACCOUNTS, COMPANY_VERBS, GROUPS, OTHERS, REPORTING
 from causal_models.spans import Span
 
 _IT_AND_VERB = re.compile(r"it(?: (?:also|has|had|will|would|is|was|now|later|still))* (\w+)", re.I)
@@ -59,7 +59,8 @@ class Discourse:
             case "we":
                 return speaker(self._article, focus, position)
             case "they":
-                return self._they(position) or self._surveyed(position)
+                parties = {head(clause.opening) for clause in self._clauses_before(position)} & OTHERS - GROUPS
+                return None if parties else self._they(position) or self._surveyed(position)
             case "businesses":
                 return self._surveyed(position)
             case "company":
@@ -178,7 +179,9 @@ class Discourse:
     def _part_of_economy(self, position: int) -> Entity | None:
         """The owner of "orders" where no company is meant: the sector under discussion, else the whole economy."""
         focus = self._focus
-        return self._sector(position) or (focus.headline_country if focus.is_about_an_economy else None)
+        if focus.is_about_an_economy:
+            return self._sector(position) or focus.headline_country
+        return focus.just_named(position, of_type("sector"), reach=0)
 
     def _surveyed(self, position: int) -> Entity | None:
         """In a report on an economy, "some firms" are those of the sector under discussion."""

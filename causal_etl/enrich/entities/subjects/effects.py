@@ -140,6 +140,8 @@ def _without_lead_in(tokens: list[Token]) -> list[Token]:
         if first.word in PREPOSITIONS and first.word != "to":
             comma = next((place for place, token in enumerate(tokens[:14]) if token.is_mark), 0)
             tokens = tokens[comma + 1 :]
+        elif first.word == "there" and len(tokens) > 2 and is_verb(tokens, 1):  # "there is pressure on prices"
+            tokens = tokens[2:]
         elif first.is_mark or is_adverb(first) or (first.word in CONJUNCTIONS and len(tokens) > 1):
             if first.word == "that" and is_verb(tokens, 1):
                 break

@@ -112,8 +112,8 @@ class Focus:
         return next(filter(fits, reversed(self.named(self._back(position, reach)))), None)
 
     def in_paragraph(self, position: int, fits: Test) -> Entity | None:
-        """The last that fits, if it is recent."""
-        recent = self._back(position, _RECENT)
+        """The last that fits in this sentence or the one before, if that is in the same paragraph."""
+        recent = self._back(position, 1)
         start = max(recent.start, self._article.text.rfind("\n", *recent))
         return next(filter(fits, reversed(self.named(Span(start, position)))), None)
 

@@ -19,6 +19,7 @@ MeasureKind = Literal[
     "rate",
 ]
 
+_PLAIN = words.PRICE_WORDS | words.TRAILING
 _COMPANY_METRICS = frozenset(["revenue", "profit", "margin", "cost", "cash_debt", "volume", "share_price", "tax", None])
 
 
@@ -41,7 +42,7 @@ class Measure(NamedTuple):
 def read_pointer(tokens: Sequence[Token]) -> Pointer | None:
     said = [token.word for token in tokens]
     start = tokens[0].start
-    if "its" in said or said[0] == "it":
+    if ("its" in said and said[0] != "the") or said[0] == "it":
         return Pointer("it", start)
     if "our" in said or said in (["we"], ["us"]):
         return Pointer("we", start)
@@ -52,7 +53,7 @@ def read_pointer(tokens: Sequence[Token]) -> Pointer | None:
     if said[0] not in ("the", "this"):
         return None
     owners = (place for place, token in enumerate(tokens) if token.owns and token.word not in ("world", "year"))
-    objects = (place for place, word in enumerate(said[2:], 1) if word in ("a", "an"))  # "the firm | a shell"
+    objects = (place for place, word in enumerate(said[2:], 1) if word in ("a", "an", "its"))  # "the firm | a shell"
     end = next(owners, next(objects, said.index(head(tokens))))
     noun = said[end]
     if tokens[end].entity:
@@ -74,12 +75,14 @@ def read_pointer(tokens: Sequence[Token]) -> Pointer | None:
 def read_measure(tokens: Sequence[Token], metric: str | None) -> Measure | Pointer | None:
     said = [token.word for token in tokens]
     noun, start = head(tokens), tokens[0].start
-    nouns = set(said[-3:]) if noun in words.MEASURES else {noun}
+    nouns = set(said[: said.index(noun) + 1][-3:]) if noun in words.MEASURES else {noun}
     if metric == "share_price" and len(said) <= 3:
         if noun in ("market", "markets"):
             return Measure("stocks", start)
         if noun in ("sell-off", "selloff", "rally"):
             return Measure("account", start, things().by_id["index:stocks"])
+    if not words.WORLDWIDE.isdisjoint(said) and noun in ("shipments", "deliveries"):  # a whole market's
+        return None
     if said[-2:] == ["share", "price"] or (nouns & words.ACCOUNTS and metric != "rates"):
         return None if said[0] in ("these", "those") else Measure("account", start)
     if not words.WORLDWIDE.isdisjoint(said) and noun not in ("price", "prices"):
@@ -91,12 +94,10 @@ def read_measure(tokens: Sequence[Token], metric: str | None) -> Measure | Point
         return Pointer("country", start)
     if noun in words.MAYBE_INDICATORS and metric == "economy":
         return Measure("activity" if noun in words.MAYBE_ACCOUNTS else "indicator", start)
-    if noun in ("yield", "yields", "rate", "rates") and metric == "rates":
+    is_plain = all(word == noun or word in _PLAIN or word.endswith("ing") for word in said)
+    if noun in ("yield", "yields", "rate", "rates") and metric == "rates" and (is_plain or noun.startswith("yield")):
         return Measure("rate", start, things().by_id["rate:interest_rates"] if noun == "rates" else None)
     if noun in ("price", "prices", "futures", "contract") and metric in ("market_price", "share_price"):
-        is_plain = all(
-            word == noun or word in words.PRICE_WORDS | words.TRAILING or word.endswith("ing") for word in said
-        )
         return Measure("price", start) if is_plain else None
     if noun in words.MAYBE_ACCOUNTS and metric in _COMPANY_METRICS:
         is_line_item = noun in words.LINE_ITEMS or (noun == "growth" and metric != "volume")

@@ -82,7 +82,7 @@ def _phrase_owner(tokens: Sequence[Token], metric: str | None) -> Owner:
             return _phrase_owner(tokens[:end], metric)
         country = next((other for _, other in named if other.type == "country"), None)
         return _named_owner(tokens, place, entity, country, metric)
-    if head(tokens) in words.GROUPS - {"executives"} and not any(token.capital for token in tokens[1:]):
+    if head(tokens) in words.GROUPS - {"executives"} and all(one.word in words.QUANTIFIERS for one in tokens[:-1]):
         return Pointer("businesses", tokens[0].start)
     return None if is_someone_elses(tokens) else read_measure(tokens, metric)
 
@@ -107,7 +107,7 @@ def _named_owner(
     tokens: Sequence[Token], place: int, entity: Entity, country: Entity | None, metric: str | None
 ) -> Owner:
     token, after, noun = tokens[place], tokens[place + 1 :], head(tokens)
-    if any(other.word in words.OTHERS and not other.entity for other in after):
+    if any(other.word in words.OTHERS and not (other.entity or other.owns) for other in after):
         return entity if entity.type == "sector" and noun in words.GROUPS else None
     match entity.type:
         case "company" if metric == "other" and after and not token.owns and not _is_its_own(after):
