@@ -13,6 +13,7 @@ import openpyxl
 import pyarrow
 import pyarrow.parquet
 
+from benchmarks import reader_inputs
 from benchmarks.commands import INPUTS, cost_of
 from benchmarks.figures import Figure
 from causal_etl.documents import Document
@@ -45,6 +46,9 @@ def measure() -> Iterator[Figure]:
                 if times > 1:
                     yield _speed(kind, [path])
                 yield _peak_memory(kind, path)
+        for kind, path in reader_inputs.written(Path(folder), _corpus()):
+            next(read(path))  # loads the format's libraries
+            yield _speed(f"news as {kind}", [path])
         filing = _large_filing(Path(folder))
         yield _speed("a 200 MB filing", [filing])
         yield _peak_memory("a 200 MB filing", filing)
@@ -61,11 +65,15 @@ def _peak_memory(kind: str, path: Path) -> Figure:
     return Figure(f"Peak memory reading {kind}", cost_of("read", path).peak_megabytes, "MB")
 
 
+def _corpus() -> list[dict[str, str]]:
+    paths = sorted(INPUTS.glob(FILES["JSON Lines"]))
+    return [json.loads(line) for path in paths for line in path.read_bytes().splitlines()]
+
+
 def _dumps(folder: Path, times: int) -> list[Path]:
-    corpus = [json.loads(line) for path in INPUTS.glob(FILES["JSON Lines"]) for line in path.read_bytes().splitlines()]
     records = [
         {"url": f"https://example.com/{number}"} | {name: record[name] for name in ("title", "published_at", "body")}
-        for number, record in enumerate(corpus * times)
+        for number, record in enumerate(_corpus() * times)
     ]
     with gzip.open(folder / "news.jsonl.gz", "wt", compresslevel=1) as stream:
         stream.writelines(json.dumps(record) + "\n" for record in records)

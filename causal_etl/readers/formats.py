@@ -23,7 +23,7 @@ _BY_BYTES = {
     re.escape(ENVELOPE_MAGIC): "envelope",
     CHARSET_MAGIC: "replies",
     rb"WARC/\d\.\d+\r?\n": "pages.warc",
-    rb"(\xef\xbb\xbf)?\s*From [^\n]*\n>?[\w-]+:": "mail.mbox",
+    rb"(\xef\xbb\xbf)?\s*From (-|[^\n]*\d:\d\d[^\n]*)\s*\n>?[\w-]+:": "mail.mbox",
     rb"(\xef\xbb\xbf)?\s*\{\\rtf": "authored.rtf",
     rb"\xd0\xcf\x11\xe0": "tables.xls",
     rb"(.*[\r\n])?\W*%PDF-\d": "pdf.reader",
@@ -125,7 +125,7 @@ def _text_format(file: InputFile) -> str:
     for opening, reader in _BY_OPENING.items():
         if re.search(opening, head[:4000]):
             return reader
-    if file.suffix in (".md", ".markdown"):
+    if file.suffix in (".md", ".markdown") and not looks_like_filing(head):
         return "authored.markdown"
     if tag := _FIRST_TAG.match(head):
         return _markup_format(file, tag[1].lower())

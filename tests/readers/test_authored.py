@@ -104,3 +104,8 @@ def test_markdown_with_several_articles_gives_each(items):
             ("Norvale slides", 2),
             ("Vex gains", 3),
         ]
+
+
+def test_top_headings_start_articles_only_if_they_are_headlines(items):
+    assert len(items("a.md", f"# Norvale slides again\n\n{STORY}\n\n# Vex gains on rain\n\n{STORY}")) == 2
+    assert len(items("a.md", f"# Norvale slides again\n\n{STORY}\n\n# Outlook\n\n{STORY}")) == 1

@@ -81,6 +81,26 @@ def test_a_transcript_in_json_is_one_document(items, unread, fields, wrap):
     assert not unread("call.json", content)
 
 
+@pytest.mark.parametrize(
+    "top",
+    [
+        "Norvale Inc (NRV 0.5%)\nQ1 2024 Earnings Call\nApr 30, 2024, 5:00 p.m. ET",
+        "Norvale Inc NasdaqGS:NRV\nFQ1 2024 Earnings Call Transcripts\nTuesday, April 30, 2024 9:00 PM GMT",
+        "Earnings Call Transcript\nCompany: Norvale Inc\nTicker: NRV\nDate: 2024-04-30\nTime: 17:00 EDT",
+        "Edited Transcript of NRV earnings conference call 30-Apr-24 9:00pm GMT\nQ1 2024 Norvale Inc Earnings Call",
+    ],
+)
+def test_the_company_and_time_may_be_spread_over_the_top_lines(items, top):
+    [call] = items("call.txt", f"{top}\n\nOperator\nWelcome to the call.\n\nAnn Vale\n{FELL}")
+    assert (call.filing.company, call.tickers) == ("Norvale Inc", ("NRV",))
+    assert call.published_at == datetime(2024, 4, 30, 21, tzinfo=UTC)
+
+
+def test_an_articles_quotations_do_not_replace_its_text(outcomes):
+    record = {"body": FELL, "quotes": [{"speaker": "Ann Vale", "text": ROSE}]}
+    assert outcomes("a.json", json.dumps(record)) == [FELL]
+
+
 def test_a_row_for_each_turn_has_its_speaker_and_company(items):
     [turn] = items("turns.csv", f"company,speaker,title,text\nNorvale Inc,Ann Vale,Chief Executive Officer,{FELL}\n")
     assert (turn.text, turn.sections[0].heading, turn.filing.company) == (FELL, "Ann Vale", "Norvale Inc")

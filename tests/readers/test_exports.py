@@ -100,6 +100,16 @@ def test_an_export_gives_times_ids_and_tickers(items):
     assert items("a.txt", as_text(nexis_uni()))[0].tickers == ("NRV",)
 
 
+def test_a_label_in_a_press_release_does_not_end_it(items):
+    rows = list(nexis_classic())
+    rows.insert(rows.index(BODIES[0][1]), "CONTACT: The press office")
+    assert items("a.txt", as_text(rows))[0].text.endswith("HD rose as well.")
+
+
+def test_a_list_of_results_is_no_article(outcomes):
+    assert outcomes("doclist.docx", as_docx(["Job Number: 123", "Documents (2)", *HEADLINES])) == ["no_text"]
+
+
 def test_wrapped_fields_and_a_monthly_are_read(items):
     text = (
         "1 of 1 DOCUMENT\n\n  Pump Monthly\n\n  January 2024\n\nNorvale slides as orders slow and its\nrivals gain\n\n"

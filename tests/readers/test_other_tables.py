@@ -58,6 +58,12 @@ def test_an_article_with_a_table_in_it_is_one_page(items):
     assert len(items("a.html", f"<html><body><h1>Norvale</h1>{prose}{TABLE}</body></html>")) == 1
 
 
+def test_a_page_with_labels_down_its_side_is_one_page(items):
+    rows = [("Headline", FIRST), ("Date", "2 January 2024"), ("Body", "Sales fell because orders slowed.")]
+    html = "".join(f"<tr><th>{label}</th><td>{value}</td></tr>" for label, value in rows)
+    assert len(items("a.html", f"<html><table>{html}</table></html>")) == 1
+
+
 def test_a_cut_html_table_is_refused(outcomes):
     assert outcomes("a.xls", TABLE[:-25]) == ["damaged"]
 

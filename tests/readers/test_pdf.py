@@ -118,3 +118,28 @@ def test_an_earnings_release_has_its_company_and_date(items, body, day):
     [document] = items("a.pdf", pdf([(50, 750, 20, "Norvale Reports First Quarter Results"), *column(50, body)]))
     assert (document.filing.company, document.tickers) == ("Norvale Pumps Inc.", ("NRV",))
     assert (document.published_at.day, document.sections[0].name) == (day, "Earnings release")
+
+
+@pytest.mark.parametrize(
+    ("head", "foot"),
+    [
+        (["The Ledger", "{} January 2024", "Length: 40 words", "Body"], "End of Document"),
+        (["40 words", "{} January 2024", "The Ledger", "LEDG", "English", "Copyright 2024"], "Document LEDG00{}"),
+    ],
+    ids=["Nexis", "Factiva"],
+)
+def test_a_databases_export_gives_each_article(items, head, foot):
+    def page(day):
+        fields = [(50, 725 - 12 * row, 10, text.format(day)) for row, text in enumerate(head)]
+        body = [(x, y - 80, size, text) for x, y, size, text in column(50, f"{LEFT} {RIGHT}")]
+        return [
+            (50, 780, 8, f"Page {day} of 2"),
+            (50, 750, 14, f"Story {day}"),
+            *fields,
+            *body,
+            (50, 400, 10, foot.format(day)),
+        ]
+
+    assert [(each.text, each.publisher, each.published_at.day) for each in items("a.pdf", pdf(page(1), page(2)))] == [
+        (f"Story {day}\n{LEFT} {RIGHT}", "The Ledger", day) for day in (1, 2)
+    ]

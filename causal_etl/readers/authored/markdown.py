@@ -8,7 +8,7 @@ import yaml
 from markdown_it import MarkdownIt
 
 from causal_etl.documents import Document, Rejected
-from causal_etl.readers import limits
+from causal_etl.readers import limits, plain
 from causal_etl.readers.authored.converted import read_html
 from causal_etl.readers.dates.datelines import printed_date
 from causal_etl.readers.file import InputFile
@@ -31,7 +31,11 @@ def read(file: InputFile) -> Iterator[Document | Rejected]:
     front = _FRONT_MATTER.match(text)
     html = _PARSER.render(_FOOTNOTE_MARK.sub("", text[front.end() if front else 0 :]))
     html = re.sub(r"<s>[^<]*</s>", "", _FENCED_CODE.sub("", html))
-    heading = one_line(text_of(first[1])) if (first := re.search("<h1>(.*)</h1>", html)) else None
+    headings = [text_of(heading) for heading in re.findall("<h1>(.*)</h1>", html)]
+    heading = next(iter(headings), None)
+    if not front and len(headings) > 1 and all(each.count(" ") >= 2 for each in headings):  # and not "Outlook"
+        yield from _several(re.split("(?=<h1>.*</h1>)", html), file)
+        return
     if not front:
         yield from read_html(html, heading, file)
         return
@@ -41,6 +45,13 @@ def read(file: InputFile) -> Iterator[Document | Rejected]:
         if isinstance(item, Document) and not item.published_at and (printed := printed_date(item.text)):
             item = replace(item, published_at=printed.at, published_precision=printed.precision)
         yield as_release(item) if isinstance(item, Document) else item
+
+
+def _several(parts: list[str], file: InputFile) -> Iterator[Document | Rejected]:
+    items = (item for part in parts if (text := text_of(part)) for item in plain.articles_in(text, file))
+    for number, item in enumerate(items, start=1):
+        item = replace(item, position=f"article {number}")
+        yield replace(item, id=f"#{number}", numbered=True, global_id=None) if isinstance(item, Document) else item
 
 
 def _fields(front_matter: str) -> dict[str, str | list[str]]:

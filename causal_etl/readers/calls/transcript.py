@@ -24,21 +24,35 @@ _TITLES = [
     re.compile(pattern, re.I)
     for pattern in (
         rf"{_PERIODS}(?P<company>.+?) (?:earnings|results|conference)\b",  # "Q1 2024 Acme Inc Earnings Call"
-        rf"(?P<company>.+?)(?:'s?|’s?)?(?: \(.*?\).*?|[,:]| [-–—|])? {_PERIODS}",  # "Acme (ACM) CEO on Q1 2024 Results"
+        rf"(?P<company>.+?)(?:'s?|’s?)?(?: \(.*?\).*?| \w+:\w.*?|[,:]| [-–—|])? {_PERIODS}",  # "Acme (ACM) Q1 2024"
         r"(?P<company>.+?)(?:'s?|’s?)?(?: \(.*?\))? (?:earnings|results) (?:conference )?call",
     )
 ]
 _TITLE_LABEL = re.compile(r"^(?:(?:edited |corrected |final |full )?transcript(?: of|:| -)|title:|event:) ", re.I)
+_TICKER = r"[A-Z]{1,5}(?:\.[A-Z]{1,2})?"
 _SYMBOL = re.compile(
-    r"\(((?:[A-Za-z]+: ?)?[A-Z]{1,5}(?:\.[A-Z]{1,2})?)(?: [-+]?[\d.]+%)?\)|^([A-Z]{1,5})(?:\.[NOQ]+)? - "
+    rf"\(((?:[A-Za-z]+: ?)?{_TICKER})(?: [-+]?[\d.]+%)?\)|\b(?:NYSE|Nasdaq\w*):({_TICKER})\b"
+    r"|(?:^|Transcript of )([A-Z]{1,5})(?:\.[NOQ]+)?(?: - | earnings)"
 )
+_LABELLED_COMPANY = re.compile(r"^company(?: name)?: (.{2,100})$", re.I | re.M)
+_LABELLED_SYMBOL = re.compile(
+    rf"^(?i:(?:company )?(?:ticker|symbol)): ((?:[A-Z]+: ?)?{_TICKER})(?: US(?: Equity)?)?$", re.M
+)
+# The company above the rest of the title, and the day above the time.
+_SPLIT_LINES = [
+    re.compile(
+        rf"^((?![^\n]*(?:\d{{4}}|:\s\w+\s|transcript))[^\n]{{2,80}})\n(?={_PERIODS}(?:earnings|results))", re.I | re.M
+    ),
+    re.compile(r"(\d\d)\n(?:time: )?(?=\d\d?:\d\d)", re.I),
+]
 _WHEN = re.compile(
     rf"(?:(?:event |call )?date(?:/time| and time)?: ?|call |\w+day,? )*"
-    rf"(?P<day>{DATE}|\d\d?-[A-Za-z]{{3}}-\d{{4}}|\d\d?/\d\d?/\d{{4}})"
+    rf"(?P<day>{DATE}|\d\d?-[A-Za-z]{{3}}-(?:\d\d){{1,2}}|\d\d?/\d\d?/\d{{4}})"
     r"(?:(?:,| /| [-–—|@]|,? at)? "
     r"(?P<time>\d\d?(?:[:.]\d\d(?::\d\d)?)? ?(?:[ap]\.?m\.?)?(?: \(?[A-Za-z ]{2,25}\)?)?))?$",
     re.I,
 )
+_BEFORE_DATE = re.compile(r"\b(call|transcript|held|published)\b", re.I)
 _PARTS = {
     "Prepared remarks": re.compile(r"(presentation|prepared remarks|management[ _]discussion( section)?):?", re.I),
     "Q&A": re.compile(r"(questions?[ _-](and|&)[ _-]answers?|q ?(&|and) ?a)([ _-](session|section))?:?", re.I),
@@ -71,9 +85,16 @@ def as_call(document: Document, options: ReadOptions) -> Document:
 
 def described(call: Document, top: str, options: ReadOptions, company: str | None = None) -> Document:
     """With what its top lines say. A date that the file gives elsewhere stands, unless they add the time to it."""
+    for split in _SPLIT_LINES:
+        top = split.sub(r"\1 ", top[:3000])
     lines = top.split("\n")[:_TOP]
-    company = company or next(filter(None, map(company_in, lines)), None)
-    symbols = (symbol[1] or symbol[2] for line in lines[:6] if (symbol := _SYMBOL.search(line)) and CALL.search(line))
+    names = filter(None, (*_LABELLED_COMPANY.findall(top), *map(company_in, lines)))
+    company = company or min(names, key=lambda name: name.isupper() and " " not in name, default=None)  # not "NRV"
+    titles = (line for line in lines if CALL.search(line))
+    symbols = [
+        *_LABELLED_SYMBOL.findall(top),
+        *(each[1] or each[2] or each[3] for each in map(_SYMBOL.search, titles) if each),
+    ]
     held = next(filter(None, (held_at(line, options) for line in lines)), None)
     if held and call.published_at and not (call.published_precision == "day" and call.published_at <= held.at):
         held = None
@@ -101,7 +122,7 @@ def held_at(line: str, options: ReadOptions) -> Moment | None:
     """The date that ends a line: alone, or after the call's title."""
     when = _WHEN.search(line) if len(line) < 200 else None
     before = line[: when.start()] if when else ""
-    if not when or (before and not CALL.search(before)) or re.search(r"(?i)\bend(ed|ing)\W*$", before):
+    if not when or (before and not _BEFORE_DATE.search(before)) or re.search(r"(?i)\bend(ed|ing)\W*$", before):
         return None
     dates = Dates(options)
     return dates.read_or_none(f"{when['day']} {when['time'] or ''}") or dates.read_or_none(when["day"])
@@ -130,14 +151,15 @@ def _spoken(lines: list[str], *, has_headline: bool) -> tuple[str, tuple[Section
 def _sections(lines: list[str], *, has_headline: bool) -> Iterator[Section]:
     """A name in the list of participants has no speech under it, and so starts no turn."""
     yield Section(start=0, name=None, heading=None)
-    part, start, label = None, 0, None
+    part, start = None, 0
+    label: tuple[int, str] | None = None
     for index, line in enumerate(lines):
         if (named := part_named(line, "")) != "":
             part, label = named, None
             yield Section(start=start, name=part, heading=None)
         elif index >= has_headline and (speaker := speaker_named(line)):
-            is_job = label and lines[index - 1] == label[1] and ("," in line or speaker == "Analyst")
-            label = label if is_job else (start, speaker)
+            if not (label and lines[index - 1] == label[1] and ("," in line or speaker == "Analyst")):  # not a job
+                label = start, speaker
         elif label and _SPEECH.search(line[-500:]):
             yield Section(start=label[0], name=part, heading=label[1])
             label = None

@@ -14,7 +14,7 @@ from causal_etl.readers.text import normalise, one_line
 
 _FIELDS: dict[str, list[str]] = {role: names.split() for role, names in LISTS["fields"].items()}
 _HOLDS_TURNS = re.compile(r"transcript|speakers|turns|dialogue|remarks|questions|q_?(and)?_?a\b", re.I)
-_COMPANY = ("company_name", "companyName", "companyname", "company", "company.name")
+_COMPANY = re.compile(r"(\w+\.)?company([ _.]?name)?", re.I)
 
 
 class Turn(NamedTuple):
@@ -24,10 +24,13 @@ class Turn(NamedTuple):
 
 
 def turns_in(fields: Mapping[str, Any]) -> dict[str, list[Turn]]:
-    """The fields that are lists of turns."""
+    """The fields that are lists of turns, and not an article's quotations."""
     lists = ((name, value) for name, value in fields.items() if isinstance(value, list) and value)
     found = {name: _turns(name, items) for name, items in lists if isinstance(items[0], dict)}
-    return {name: turns for name, turns in found.items() if turns}
+    if not (size := sum(len(turn.speaker) + len(turn.speech) + 20 for turns in found.values() for turn in turns)):
+        return {}
+    is_excerpt = any(isinstance(value, str) and len(value) > max(1.2 * size, 150) for value in fields.values())
+    return {} if is_excerpt else {name: turns for name, turns in found.items() if turns and "quot" not in name.lower()}
 
 
 def with_speech(fields: Mapping[str, Any]) -> Mapping[str, Any]:
@@ -57,7 +60,8 @@ def with_speakers(document: Document, fields: Mapping[str, Any], options: ReadOp
                     sections.append(Section(start=start, name=part, heading=one_line(turn.speaker)[:200] or None))
                     text += f"\n{speech}" if text else speech
         document = replace(document, text=text, sections=tuple(sections))
-    company = next((one_line(fields[name]) for name in _COMPANY if isinstance(fields.get(name), str)), None)
+    names = (value for name, value in fields.items() if _COMPANY.fullmatch(name) and isinstance(value, str))
+    company = one_line(next(names, ""))[:200]
     return described(document, document.title or "", options, company)
 
 

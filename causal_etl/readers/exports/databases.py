@@ -2,13 +2,17 @@
 
 import re
 
+COUNTER = r"(?:FOCUS - )?\d+ of \d+ (?i:documents?)"
+ACCESSION = r"Document ((?=[A-Za-z]*\d)[A-Za-z0-9]{6,})"
+
 # Every pattern of a database must start a line.
 _SIGNS = [
-    ("nexis", [r"\d+ of \d+ DOCUMENTS?\s*$"]),
+    ("nexis", [COUNTER + r"\s*$"]),
+    ("nexis", [r"Job Number:\s*\d", r"Documents? \(\d+\)\s*$"]),
     ("nexis", [r"(?i:Length|Load-Date):\s*\w", r"End of Document\s*$"]),
     ("nexis", [r"(?i:Length):\s*[\d,]+\s+words", r"Body\s*$|LOAD-DATE:"]),
-    ("factiva", [r"HD\s", r"PD\s+\w+\W{1,2}\w+\W{1,2}\d{2}", r"(SN|WC|LP|TD|AN)\s"]),
-    ("factiva", [r"[\d,]+ words\s*$", r"Document [A-Za-z0-9]{9,}\s*$"]),
+    ("factiva", [r"HD:?\s", r"PD:?\s+\w+\W{1,2}\w+\W{1,2}\d{2}", r"(SN|WC|LP|TD|AN):?\s"]),
+    ("factiva", [r"[\d,]+ words\s*$", ACCESSION + r"\s*$"]),
 ]
 
 

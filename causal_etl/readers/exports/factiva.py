@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterator
 
 from causal_etl.readers.dates.datelines import DATE
+from causal_etl.readers.exports.databases import ACCESSION
 from causal_etl.readers.exports.entries import Entry, ends_with_sentence
 
 _HEAD_CODES = "CLM SE HD CR BY WC PD ET SN SC NGC GC ED PG VOL LA CY".split()  # noqa: SIM905
 _TAIL_CODES = "ART CT RF CO FDS IN NS RE IPC IPD PUB AN".split()  # noqa: SIM905
-_CODED = re.compile(rf"\s*({'|'.join([*_HEAD_CODES, 'LP', 'TD', *_TAIL_CODES])})(?:\s+(.*))?")
+_CODED = re.compile(rf"\s*({'|'.join([*_HEAD_CODES, 'LP', 'TD', *_TAIL_CODES])}):?(?:\s+(.*))?")
 _ALSO_WORDS = ("ART", "CT", "CO", "FDS", "IN", "NS", "RE")  # or tickers, with which a sentence may start
 _INDEXING = re.compile(r"\S+ ?: ")
-_ACCESSION = re.compile(r"\s*(?:AN\s+)?Document ([A-Za-z0-9]{9,})")
+_ACCESSION = re.compile(rf"\s*(?:AN\s+)?{ACCESSION}")
 _WORD_COUNT = re.compile(r"[\d,]+ words")
 _DAY = re.compile(rf"{DATE}|\d\d?[/.-]\d\d?[/.-]\d{{2,4}}", re.I)
 _CLOCK = re.compile(r"\d\d?:\d\d( ?[AP]M)?( [A-Z]{2,4})?")

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from causal_etl.readers.exports.databases import COUNTER
 from causal_etl.readers.exports.entries import Entry, ends_with_sentence
 
-_COUNTER = re.compile(r"(?:FOCUS - )?\d+ of \d+ DOCUMENTS?")
+_COUNTER = re.compile(COUNTER)
 _END = "End of Document"
 _DATE = re.compile(
     r"(?:[A-Z][a-z]+day,? )?(?P<day>[A-Z][a-z]{2,8}\.? (?:\d\d?,? )?\d{4}|\d\d? [A-Z][a-z]{2,8},? \d{4})"
@@ -45,7 +46,7 @@ def entries_in(lines: list[str]) -> Iterator[Entry]:
 def _entry(lines: list[str], *, is_classic: bool) -> Entry:
     texts = [line.strip() for line in lines]
     head_end, start = _classic_head(texts) if is_classic else _uni_head(texts)
-    end = next((at for at in range(start, len(texts)) if _TAIL_FIELD.fullmatch(texts[at])), len(texts))
+    end = next((at for at in range(start, len(texts)) if _opens_tail(texts, at)), len(texts))
     if end == len(texts):  # with no fields below the text, a copyright notice closes it
         end = next((at for at in range(max(start, end - 10), end) if _COPYRIGHT.match(texts[at])), end)
     dated = [at for at in range(head_end) if _is_date(texts[at])]
@@ -97,10 +98,18 @@ def _uni_head(texts: list[str]) -> tuple[int, int]:
     return next((at for at in ends if any(map(_is_date, texts[max(0, at - 6) : at]))), body), body + 1
 
 
+def _opens_tail(texts: list[str], at: int) -> bool:
+    """A press release has labels such as "CONTACT:" too, with more of its text below them."""
+    if not (field := _TAIL_FIELD.fullmatch(texts[at])):
+        return False
+    following = _blocks(texts[at : at + _LONGEST_HEAD])[1:2]
+    is_sure = not field[1] or field[1].upper() in ("LOAD-DATE", "LANGUAGE", "GRAPHIC")
+    return is_sure or all(_TAIL_FIELD.fullmatch(block) or _COPYRIGHT.match(block) for block in following)
+
+
 def _is_date(text: str) -> bool:
-    return (
-        len(text) < 100 and bool(date := _DATE.fullmatch(text)) and not re.search(r"\b[a-z]{4}", date["edition"] or "")
-    )
+    date = _DATE.fullmatch(text) if len(text) < 100 else None
+    return date is not None and not re.search(r"\b[a-z]{4}", date["edition"] or "")
 
 
 def _blocks(texts: list[str]) -> list[str]:

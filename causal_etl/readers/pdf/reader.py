@@ -15,7 +15,6 @@ from causal_etl.readers import limits
 from causal_etl.readers.articles import article
 from causal_etl.readers.dates.datelines import printed_date
 from causal_etl.readers.exports.databases import database_of
-from causal_etl.readers.exports.pdf import printed_lines
 from causal_etl.readers.exports.text import read_export
 from causal_etl.readers.file import InputFile
 from causal_etl.readers.filings.cover import COVER, read_cover
@@ -23,6 +22,7 @@ from causal_etl.readers.filings.parts import Header, part_document
 from causal_etl.readers.filings.releases import as_release
 from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.pdf.layout import Line, headline, in_reading_order, paragraphs_from
+from causal_etl.readers.pdf.printed import printed_lines
 from causal_etl.readers.pdf.runs import runs_of_text
 from causal_etl.readers.publishers import has_wire_credit
 from causal_etl.readers.text import one_line

@@ -20,7 +20,8 @@ from causal_etl.readers.tables.sheets import Sheet, records_of_sheets
 from causal_etl.readers.text.markup import text_of
 
 _MOST_OF_PAGE = 0.6
-_WIDEST = 1000  # HTML's own limit for colspan
+_WIDEST = 1000  # columns
+_LONGEST_SPANS = {"colspan": 100, "rowspan": 65_534}
 
 Cells = list[etree._Element]
 
@@ -34,7 +35,7 @@ def read(file: InputFile) -> Iterator[Document | Rejected]:
 def read_html(html: str, file: InputFile) -> Iterator[Document | Rejected]:
     if html.lower().count("<table") > html.lower().count("</table"):
         raise Unreadable("damaged", "The HTML table ends early. Export it again.")
-    every = list(_parsed(html).iter("table"))
+    every = _parsed(html).xpath("//table[not(.//table)]")
     tables = [table for table in every if _lists_articles(table, file.options)] or every
     if not tables:
         raise Unreadable("no_text", "The file holds no table. If Excel saved it as a web page, save it as xlsx.")
@@ -61,7 +62,8 @@ def _lists_articles(table: etree._Element, options: ReadOptions) -> bool:
     if len(rows) < 2 or table.find(".//table") is not None:
         return False
     score, _ = find_header(rows, options)
-    return score > 1 or (score == 1 and len(rows) > 3) or "published_at" in roles_by_content(rows)
+    is_headed = bool(table.xpath("(tr | */tr)[th and not(td)]"))  # and not labels down its left side
+    return score >= 2 or (score > 0 and is_headed) or "published_at" in roles_by_content(rows)
 
 
 def _rows(table: etree._Element, table_number: int, options: ReadOptions) -> Iterator[Row]:
@@ -85,7 +87,9 @@ def _grid(table: etree._Element) -> Iterator[Cells]:
     for index, row in enumerate(table.xpath("tr | */tr")):
         cells: Cells = []
         own = row.iterchildren("td", "th")
-        while len(cells) < _WIDEST:
+        while True:
+            if len(cells) > _WIDEST:
+                raise Unreadable("too_large", f"The limit for an HTML table is {_WIDEST:,} columns. Save it as CSV.")
             if len(cells) in above and above[len(cells)][1] >= index:
                 cells.append(above[len(cells)][0])
             elif (cell := next(own, None)) is not None:
@@ -98,7 +102,7 @@ def _grid(table: etree._Element) -> Iterator[Cells]:
 
 def _span(cell: etree._Element, attribute: str) -> int:
     value = cell.get(attribute, "").strip()
-    return min(max(int(value), 1), _WIDEST) if value.isdecimal() else 1
+    return min(max(int(value), 1), _LONGEST_SPANS[attribute]) if value.isdecimal() else 1
 
 
 def _link(cell: etree._Element) -> str | None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from html.entities import name2codepoint
+from typing import TypeAlias
 
 from lxml import etree
 
@@ -16,7 +17,7 @@ from causal_etl.readers.filings.releases import as_release
 from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.text import normalise
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 _PROLOGUE = re.compile(r"<\?xml[^>]*>|<!DOCTYPE(?:[^>\[]|\[[^\]]*\])*+>|\ufeff")
 _AS_HTML = {"hl1": "h1", "hl2": "h2", "bq": "div", "block": "div", "body.content": "div", "datasource": "div"}

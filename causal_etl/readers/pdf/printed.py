@@ -1,4 +1,4 @@
-"""An export saved as a PDF, turned back into lines of text."""
+"""A PDF as lines of text, for a database's export, whose fields are told by their lines."""
 
 import re
 from itertools import pairwise
