@@ -21,7 +21,7 @@ from causal_etl.airflow.local.dag_run import run_dag
 from causal_etl.airflow.local.loading import load_files
 from causal_etl.airflow.local.warehouse import open_warehouse
 from causal_etl.analysis import feedback
-from causal_etl.enrich.labels import Label
+from causal_etl.analysis.labels import Label
 from causal_etl.models.retraining import jobs, promotion
 from causal_etl.readers import ReadOptions
 

@@ -30,10 +30,34 @@ class Link:
             stored.get("kind", "stated"),
         )
 
+    @classmethod
+    def from_row(cls, row: Any) -> "Link":
+        """From a `Relation`, or from a row with the same columns."""
+        parts = ("cause", "effect", "signal")
+        edges = {part: (getattr(row, f"{part}_start"), getattr(row, f"{part}_end")) for part in parts}
+        spans = {part: span for part, span in edges.items() if span[0] is not None}
+        return cls.from_json(spans | {name: getattr(row, name) for name in (*ATTRIBUTES, "kind")})
+
     def to_json(self) -> dict[str, Any]:
         spans = {"cause": list(self.cause), "effect": list(self.effect), "signal": self.signal and list(self.signal)}
         attributes = {name: self.attributes.get(name) for name in ATTRIBUTES}
         return spans | attributes | {"drivers": list(self.attributes.get("drivers", ())), "kind": self.kind}
+
+    @property
+    def modality(self) -> str | None:
+        return self.attributes.get("modality")
+
+    @property
+    def role(self) -> str | None:
+        return self.attributes.get("role")
+
+    @property
+    def direction(self) -> str | None:
+        return self.attributes.get("direction")
+
+    @property
+    def metric(self) -> str | None:
+        return self.attributes.get("metric")
 
     @property
     def spans(self) -> tuple[Span, Span]:

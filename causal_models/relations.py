@@ -25,6 +25,7 @@ ATTRIBUTES: Labels = {
     "modality": MODALITIES, "role": ROLES, "direction": DIRECTIONS, "metric": METRICS, "drivers": DRIVERS,
 }  # fmt: skip
 MANY_VALUED = frozenset({"drivers"})
+SINGLE_VALUED: Labels = {"kind": KINDS} | {name: known for name, known in ATTRIBUTES.items() if name not in MANY_VALUED}
 
 
 def values_of(attribute: str, given: Any) -> Sequence[str]:

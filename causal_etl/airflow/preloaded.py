@@ -38,13 +38,13 @@ def _derive_a_row() -> None:
     """The tables of companies, topics and wordings are built on first use too."""
     from causal_etl.documents import Document
     from causal_etl.enrich.derived import derive
-    from causal_etl.enrich.labels import Label
     from causal_etl.enrich.topics import load_topics
+    from causal_models.links import Link
     from causal_models.spans import Span
 
     effect, cause = "Apple shares fell 5% on Monday", "the government shutdown hit oil prices"
     text = f"{effect} as {cause}"
-    label = Label(effect=Span(0, len(effect)), cause=Span(text.index(cause), len(text)), metric="other")
+    label = Link(Span(text.index(cause), len(text)), Span(0, len(effect)), attributes={"metric": "other"})
     derive(Document(id="", position="", text=text), [(label, Span(0, len(text)))], None, load_topics())
 
 

@@ -12,12 +12,13 @@ from typing import Any
 from sqlalchemy import Connection, Row, text
 
 from causal_etl.analysis import withdrawal
+from causal_etl.analysis.labels import Label
 from causal_etl.enrich import refresh
-from causal_etl.enrich.labels import Label
 from causal_etl.enrich.overrides import apply_feedback
 from causal_etl.errors import UserError
 from causal_etl.warehouse.database import lock_writes
 from causal_models.inference.segmenting import sentences
+from causal_models.links import Link
 from causal_models.spans import Span, pair_overlap
 
 _MOST_SENTENCES = {"stated": 2, "quantified": 3}
@@ -60,17 +61,19 @@ def mark_wrong(connection: Connection, document_id: int, cause: Span, effect: Sp
 def fix(connection: Connection, document_id: int, cause: Span, effect: Span, label: Label, *, author: str) -> int:
     """Put `label` in the place of the relation with this cause and effect."""
     page = _Page(connection, document_id, author)
-    statement, quote = page.statement(cause, effect), page.quote_for(label)
+    statement, link = page.statement(cause, effect), label.link_in(page.text)
+    quote = page.quote_for(link)
     if _quote(statement) == quote:
-        return page.record("fixed", quote, judged=(cause, effect), label=label, relation_id=statement.relation_id)
+        return page.record("fixed", quote, judged=(cause, effect), label=link, relation_id=statement.relation_id)
     page.reject(statement)  # each row is anchored to one quote
-    return page.record("fixed", quote, judged=label.spans, label=label)
+    return page.record("fixed", quote, judged=link.spans, label=link)
 
 
 def add(connection: Connection, document_id: int, label: Label, *, author: str) -> int:
     """Add a relation that the model missed, beside those that it found."""
     page = _Page(connection, document_id, author)
-    return page.record("added", page.quote_for(label), label=label)
+    link = label.link_in(page.text)
+    return page.record("added", page.quote_for(link), label=link)
 
 
 def mark_reviewed(connection: Connection, document_id: int, offset: int, *, author: str) -> int:
@@ -117,12 +120,11 @@ class _Page:
 
     def statement(self, cause: Span, effect: Span) -> Row[Any]:
         for statement in self.statements():
-            if Label.from_row(statement).spans == (cause, effect):
+            if Link.from_row(statement).spans == (cause, effect):
                 return statement
         raise UserError("The document has no such relation. It may have just been changed: look at it again.")
 
-    def quote_for(self, label: Label) -> Span:
-        label.check(self.text)
+    def quote_for(self, label: Link) -> Span:
         held = [sentence for sentence in sentences(self.text) if sentence.touches(label.extent)]
         quote = held[0].joined(held[-1])
         if len(held) > (most := _MOST_SENTENCES[label.kind]) or not quote.contains(label.extent):
@@ -130,12 +132,12 @@ class _Page:
         return quote
 
     def confirm(self, statement: Row[Any]) -> int:
-        label = Label.from_row(statement)
+        label = Link.from_row(statement)
         quote, relation_id = _quote(statement), statement.relation_id
         return self.record("right", quote, judged=label.spans, label=label, relation_id=relation_id)
 
     def reject(self, statement: Row[Any]) -> int:
-        judged = Label.from_row(statement).spans
+        judged = Link.from_row(statement).spans
         return self.record("wrong", _quote(statement), judged=judged, relation_id=statement.relation_id)
 
     def record(
@@ -144,14 +146,14 @@ class _Page:
         quote: Span,
         *,
         judged: tuple[Span, Span] | None = None,
-        label: Label | None = None,
+        label: Link | None = None,
         relation_id: int | None = None,
     ) -> int:
         """`relation_id` is the model's relation that is judged. The verdict spares all others."""
         sentence = quote.of(self.text)
         pairs = [pair for pair in (judged, label and label.spans) if pair]
         relations = self._connection.execute(_RELATIONS, {"id": self._id})
-        others = [Label.from_row(relation).spans for relation in relations if relation.relation_id != relation_id]
+        others = [Link.from_row(relation).spans for relation in relations if relation.relation_id != relation_id]
         spared = [other for other in others if any(pair_overlap(self.text, other, pair) for pair in pairs)]
         row = {
             "action_id": self._action_id,

@@ -15,9 +15,9 @@ from causal_etl.cli.output import progress, write_rows
 from causal_etl.cli.read import documents_in, reading_options
 from causal_etl.documents import Document
 from causal_etl.enrich.derived import DERIVED_COLUMNS, derive
-from causal_etl.enrich.labels import Label
 from causal_etl.enrich.topics import load_topics
 from causal_etl.errors import UserError
+from causal_models.links import Link
 from causal_models.spans import Span
 
 if TYPE_CHECKING:
@@ -87,7 +87,7 @@ def _rows(model: "Model", batches: Iterable[list[Document]]) -> Iterator[dict[st
         task, done = bars.add_task("Extracting", total=None), 0
         for batch in batches:
             for document, relations in zip(batch, model.extract([one.text for one in batch]), strict=True):
-                labelled = [(Label.from_row(one), Span(one.quote_start, one.quote_end)) for one in relations]
+                labelled = [(Link.from_row(one), Span(one.quote_start, one.quote_end)) for one in relations]
                 for relation, derived in zip(relations, derive(document, labelled, None, topics), strict=True):
                     if not derived.aside:
                         found = {name: getattr(relation, name) for name in _RELATION_FIELDS}

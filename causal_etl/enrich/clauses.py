@@ -2,9 +2,9 @@
 
 import re
 
-from causal_etl.enrich.labels import Label
 from causal_etl.enrich.wording.lists import word_lists, word_set
 from causal_etl.enrich.wording.tagging import FINITE, MOVES, NOUNS, REPORTING, Token, tag
+from causal_models.links import Link
 from causal_models.spans import Span
 
 _RELATIVE, _ASIDES, _CONTINUING = map(word_set, word_lists("grammar")["clauses"].values())
@@ -17,7 +17,7 @@ _TRADING_HOURS = {"hours", "bell", "close", "open", "opening", "closing", "tax",
 _RUNS_ON = re.compile(r",? (?:(?:up|down|higher|lower|by|to|or) )+(?:[a-z]+ ){0,3}[$€£]?\d")
 
 
-def effect_words(text: str, label: Label, quote: Span) -> str:
+def effect_words(text: str, label: Link, quote: Span) -> str:
     """The effect, with a verb or a figure of its own that the span left out: "cut [profit] by 5%"."""
     start, end = label.effect
     signal = label.signal

@@ -15,11 +15,11 @@ from causal_etl.enrich.entities.linker import Linker
 from causal_etl.enrich.events import read_event
 from causal_etl.enrich.figures import Figures, read_figures
 from causal_etl.enrich.horizon import Horizons
-from causal_etl.enrich.labels import Label
 from causal_etl.enrich.polarity import read_polarity
 from causal_etl.enrich.references import References
 from causal_etl.enrich.topics import TopicList
 from causal_etl.enrich.topics.reading import Topics
+from causal_models.links import Link
 from causal_models.spans import Span
 
 
@@ -58,7 +58,7 @@ DERIVED_COLUMNS = tuple(field.name for field in fields(Derived) if field.name no
 
 
 def derive(
-    document: Document, relations: Sequence[tuple[Label, Span]], companies: CompanyList | None, topics: TopicList
+    document: Document, relations: Sequence[tuple[Link, Span]], companies: CompanyList | None, topics: TopicList
 ) -> list[Derived]:
     """One result for each relation, which is given with the sentences that hold it."""
     if not relations:
@@ -84,7 +84,7 @@ class _Article:
         self._topics = Topics(document.text, topics, self._names_entity)
         self._horizons = Horizons(document)
 
-    def derive(self, label: Label, quote: Span) -> Derived:
+    def derive(self, label: Link, quote: Span) -> Derived:
         text = self._text
         cause_source, effect_source = map(self._references.antecedent, label.spans, reversed(label.spans))
         links = self._linker.link(

@@ -10,8 +10,8 @@ from sqlalchemy import Connection, Row, text
 from causal_etl.documents import Document, Filing, Section
 from causal_etl.enrich.derived import Derived, derive
 from causal_etl.enrich.entities.company_store import stored_companies
-from causal_etl.enrich.labels import Label
 from causal_etl.enrich.topics import load_topics
+from causal_models.links import Link
 from causal_models.spans import Span
 
 _DOCUMENTS = text("SELECT * FROM causal.documents WHERE document_id = ANY(:ids)")
@@ -27,7 +27,7 @@ class Deriver:
     def is_current(self, connection: Connection) -> bool:
         return self.companies is stored_companies(connection) and self.topics is load_topics()
 
-    def derive(self, document: Document, relations: Sequence[tuple[Label, Span]]) -> list[Derived]:
+    def derive(self, document: Document, relations: Sequence[tuple[Link, Span]]) -> list[Derived]:
         known, asked = self._known[document], [repr(relation) for relation in relations]
         new = {key: relation for key, relation in zip(asked, relations, strict=True) if key not in known}
         known.update(zip(new, derive(document, list(new.values()), self.companies, self.topics), strict=True))
@@ -39,7 +39,7 @@ def prepare(connection: Connection, relations: Mapping[int, Iterable[Any]]) -> D
     deriver = Deriver(connection)
     for document_id, document in stored_documents(connection, relations.keys()).items():
         wanted = (one for one in relations[document_id] if not one.repeats_stated)
-        deriver.derive(document, [(Label.from_row(one), Span(one.quote_start, one.quote_end)) for one in wanted])
+        deriver.derive(document, [(Link.from_row(one), Span(one.quote_start, one.quote_end)) for one in wanted])
     return deriver
 
 

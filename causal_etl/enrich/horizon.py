@@ -8,9 +8,9 @@ from functools import cached_property
 from causal_etl.documents import Document
 from causal_etl.enrich.amounts import SPELLED_NUMBERS
 from causal_etl.enrich.figures import Figures
-from causal_etl.enrich.labels import Label
 from causal_etl.enrich.wording.lists import word_lists, word_set
 from causal_etl.enrich.wording.tagging import MOVES
+from causal_models.links import Link
 from causal_models.spans import Span
 
 # Each horizon's length in days. A period gets the shortest horizon that holds it.
@@ -70,7 +70,7 @@ class Horizons:
         self._today = document.published_at.date() if document.published_at else None
         self._is_news = document.filing is None
 
-    def read(self, label: Label, quote: Span, clause: str, figures: Figures) -> str | None:
+    def read(self, label: Link, quote: Span, clause: str, figures: Figures) -> str | None:
         """`clause` is the effect's own."""
         if label.metric == "action" or (label.direction not in ("up", "down") and figures.change is None):
             return None
@@ -84,7 +84,7 @@ class Horizons:
         is_result = label.metric in _ACCOUNTS and label.modality == "actual" and figures != Figures()
         return stated or (self._reporting_period if is_result and self._is_news else None)
 
-    def _of_price(self, label: Label, quote: Span, own: str, around: str, figures: Figures) -> str | None:
+    def _of_price(self, label: Link, quote: Span, own: str, around: str, figures: Figures) -> str | None:
         """A move that is reported with no period is the day's, unless something places it earlier."""
         on_the_day, period = _TRADING_DAY.search(own), _PERIOD.search(own) or _COUNTED.search(own) or _SINCE.search(own)
         if period and not (on_the_day and on_the_day.start() < period.start()):
@@ -104,7 +104,7 @@ class Horizons:
         is_usual = figures.change.unit and (figures.change_percent or 0) <= _LARGEST_UNDATED_MOVE
         return "day" if is_usual and (label.metric == "share_price" or _TRADING_DAY.search(self._lead)) else None
 
-    def _around(self, label: Label, quote: Span) -> str:
+    def _around(self, label: Link, quote: Span) -> str:
         """The words of the sentence that lead into the effect or run on from it, up to the cause."""
         cause, effect = label.spans
         before = self._text[quote.start : min(cause.start, effect.start)]
@@ -114,7 +114,7 @@ class Horizons:
             f"{opening} ; {_NEXT_CLAUSE.split(before)[-1][-120:]} ; {_NEXT_CLAUSE.split(after, maxsplit=1)[0]}".lower()
         )
 
-    def _setting(self, label: Label, quote: Span) -> str:
+    def _setting(self, label: Link, quote: Span) -> str:
         """The words that date a move: its sentence, less what is reported in it, and how the one before opens."""
         paragraph = self._text.rfind("\n", 0, quote.start) + 1
         previous = max(self._text.rfind(". ", paragraph, max(quote.start - 2, 0)), paragraph)

@@ -7,8 +7,8 @@ from typing import Any
 
 from sqlalchemy import Row
 
-from causal_etl.enrich.labels import Label
 from causal_models.inference.segmenting import sentences
+from causal_models.links import Link
 from causal_models.spans import MATCHING_OVERLAP, Span, pair_overlap
 
 
@@ -16,7 +16,7 @@ from causal_models.spans import MATCHING_OVERLAP, Span, pair_overlap
 class Finding:
     """A model's relation or an analyst's. One that is overridden is kept, for looking back."""
 
-    label: Label
+    label: Link
     quote: Span
     previous: Span | None
     confidence: float = 1.0
@@ -41,7 +41,7 @@ def apply_feedback(text: str, found: Sequence[Finding], feedback: Sequence[Row[A
 
 
 def _apply(text: str, findings: list[Finding], verdict: Row[Any], quote: Span, previous: Span | None) -> None:
-    label = verdict.label and Label.from_json(verdict.label).shifted(quote.start)
+    label = verdict.label and Link.from_json(verdict.label).shifted(quote.start)
     pairs = [label.spans] if label else []
     if verdict.judged:
         pairs.append(_in_text(verdict.judged, quote))

@@ -1,8 +1,8 @@
 """Whether a cause's push is good or bad for the effect's subject."""
 
-from causal_etl.enrich.labels import Label
 from causal_etl.enrich.wording.lists import word_lists, word_set
 from causal_etl.enrich.wording.phrases import named_phrases
+from causal_models.links import Link
 
 _LISTS = word_lists("polarity")
 _THINGS = named_phrases(_LISTS["things"])
@@ -12,7 +12,7 @@ _OPPOSITE = {"good": "bad", "bad": "good"}
 _MIXED_METRICS = {"economy", "cash_debt", "volume", "tax", "other"}  # each holds good things and bad ones
 
 
-def read_polarity(label: Label, effect: str, signal: str, event: str | None) -> str | None:
+def read_polarity(label: Link, effect: str, signal: str, event: str | None) -> str | None:
     if label.modality == "negated":
         return None
     polarity = _of_effect(label, effect, event)
@@ -22,7 +22,7 @@ def read_polarity(label: Label, effect: str, signal: str, event: str | None) -> 
     return _OPPOSITE[polarity] if label.role == "offsets" else polarity
 
 
-def _of_effect(label: Label, effect: str, event: str | None) -> str | None:
+def _of_effect(label: Link, effect: str, event: str | None) -> str | None:
     if event in _LISTS["events"]["bad"]:
         return "bad"
     if event in _LISTS["events"]["accusations"]:

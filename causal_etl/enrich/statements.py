@@ -14,9 +14,10 @@ from causal_etl.enrich.derived import Derived
 from causal_etl.enrich.deriver import Deriver, prepare, stored_documents
 from causal_etl.enrich.directions import cause_direction, subject_direction
 from causal_etl.enrich.entities.entity import Entity
-from causal_etl.enrich.labels import Label
 from causal_etl.enrich.overrides import Finding, apply_feedback
 from causal_etl.warehouse.bulk import copy_rows
+from causal_models.links import Link
+from causal_models.relations import ATTRIBUTES
 from causal_models.spans import Span
 
 _EXTRACTIONS = text("""
@@ -96,7 +97,7 @@ def _findings(connection: Connection, texts: dict[int, str]) -> dict[int, list[F
 
 def _finding(relation: Row[Any]) -> Finding:
     return Finding(
-        label=Label.from_row(relation),
+        label=Link.from_row(relation),
         quote=Span(relation.quote_start, relation.quote_end),
         previous=None if relation.previous_start is None else Span(relation.previous_start, relation.previous_end),
         confidence=relation.confidence,
@@ -112,7 +113,7 @@ def _row(document: Document, finding: Finding, derived: Derived) -> dict[str, An
     return {
         **_values(document, "title", "published_at"),
         **_values(finding, "relation_id", "confidence", "verdict", "verdict_at", "overridden_at"),
-        **_values(label, "kind", "modality", "role", "direction", "metric", "drivers"),
+        **{name: value for name, value in label.to_json().items() if name in (*ATTRIBUTES, "kind")},
         **_span("cause", label.cause, document.text),
         **_span("effect", label.effect, document.text),
         **_span("signal", label.signal, document.text),

@@ -6,11 +6,10 @@ from urllib.parse import urlencode
 
 from pydantic import BaseModel, Field, ValidationInfo, field_validator, model_validator
 
-from causal_etl.enrich.labels import ATTRIBUTES
 from causal_etl.explorer.context import Id, Words
-from causal_models.relations import DIRECTIONS, DRIVERS
+from causal_models.relations import DIRECTIONS, DRIVERS, SINGLE_VALUED
 
-CHOICES = {**ATTRIBUTES, "driver": DRIVERS, "impact": DIRECTIONS}
+CHOICES = {**SINGLE_VALUED, "driver": DRIVERS, "impact": DIRECTIONS}
 PAGE_SIZE = 25
 LAST_PAGE = 40
 

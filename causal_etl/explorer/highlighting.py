@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import Row
 
-from causal_etl.enrich.labels import Label
+from causal_models.links import Link
 from causal_models.spans import Span
 
 
@@ -15,7 +15,7 @@ def highlight(passage: str, start: int, statements: Sequence[Row[Any]]) -> Itera
     whole = Span(0, len(passage))
     marks = [
         (part, span.shifted(-start))
-        for label in map(Label.from_row, statements)
+        for label in map(Link.from_row, statements)
         for part, span in (("cause", label.cause), ("effect", label.effect), ("signal", label.signal))
         if span
     ]

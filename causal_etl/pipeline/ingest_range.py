@@ -37,7 +37,7 @@ def take_range(session: Connection, run: Run, source: Source) -> list[SourceErro
     if len(outcomes) < len(days) and not is_down:
         raise TurnOver
     reported = ranges.report(session, run, source.name)
-    return outages[::-1] if is_down else [_problem(*row) for row in reported]
+    return outages[::-1] if is_down else [_problem(row.state, row.message) for row in reported]
 
 
 def _problem(state: str, message: str) -> SourceError:

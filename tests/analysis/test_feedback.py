@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from causal_etl.analysis import feedback
+from causal_etl.analysis.labels import Label
 from causal_etl.enrich import refresh
-from causal_etl.enrich.labels import Label
 from causal_etl.errors import UserError
 from causal_models.spans import Span
 
@@ -129,10 +129,10 @@ def test_a_cause_may_lie_in_the_sentence_before_but_is_not_trained_on(warehouse,
 
 def test_bad_feedback_is_refused_with_its_reason(warehouse, give):
     for change, reason in [
-        ({"cause": Span(60, 999)}, "cause must be some words"),
-        ({"cause": STEEL.effect}, "must not overlap"),
+        ({"cause": Span(60, 999)}, "cause is empty or outside"),
+        ({"cause": STEEL.effect}, "cause overlaps the effect"),
         ({"cause": span("Results")}, "within 2 sentences"),
-        ({"metric": "joy"}, "metric must be one of"),
+        ({"metric": "joy"}, "metric cannot be"),
         ({"drivers": ()}, "drivers must be"),
     ]:
         with pytest.raises(UserError, match=reason):

@@ -7,7 +7,7 @@ import pytest
 from sqlalchemy import text
 
 from causal_etl.analysis import feedback
-from causal_etl.enrich.labels import Label
+from causal_etl.analysis.labels import Label
 from causal_models.spans import Span
 from tests.analysis.conftest import relations_in
 

@@ -14,11 +14,11 @@ from causal_etl.documents import Document, Filing
 from causal_etl.enrich.derived import DERIVED_COLUMNS, derive
 from causal_etl.enrich.events import EVENTS
 from causal_etl.enrich.horizon import HORIZONS
-from causal_etl.enrich.labels import Label
 from causal_etl.enrich.topics import load_topics
 from causal_etl.enrich.wording.lists import word_lists
 from causal_etl.errors import UserError
 from causal_models.inference.segmenting import sentences
+from causal_models.links import Link
 from causal_models.relations import DRIVERS
 from causal_models.spans import Span
 
@@ -37,7 +37,7 @@ def derived(marked, *, filing=None, **attributes):
     text = re.sub(r"[][{}]", "", marked)
     start, end, effect_start, effect_end = (len(re.sub(r"[][{}]", "", marked[: marked.index(one)])) for one in "{}[]")
     usual = {"modality": "actual", "role": "drives", "direction": "down", "metric": "revenue"}
-    label = Label(cause=Span(start, end), effect=Span(effect_start, effect_end), **usual | attributes)
+    label = Link(cause=Span(start, end), effect=Span(effect_start, effect_end), attributes=usual | attributes)
     held = [sentence for sentence in sentences(text) if sentence.touches(label.extent)]
     document = Document(id="a", position="1", text=text, published_at=WEDNESDAY, filing=filing)
     return derive(document, [(label, held[0].joined(held[-1]))], None, load_topics())[0]

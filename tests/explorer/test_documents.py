@@ -65,9 +65,9 @@ def test_bad_feedback_is_refused_with_the_cause_and_changes_nothing(warehouse, c
     for body, cause in [
         ({"verdict": "wrong", "cause": [0, 1]}, "no such relation"),
         ({"verdict": "right", "document_id": 9}, "Document 9"),
-        ({"verdict": "added", "label": WAGES | {"cause": [40, 63]}}, "must not overlap"),
-        ({"verdict": "added", "label": WAGES | {"cause": [51, 9999]}}, "words of the document"),
-        ({"verdict": "fixed", "label": WAGES | {"metric": "luck"}}, "metric must be one of"),
+        ({"verdict": "added", "label": WAGES | {"cause": [40, 63]}}, "cause overlaps the effect"),
+        ({"verdict": "added", "label": WAGES | {"cause": [51, 9999]}}, "outside the text"),
+        ({"verdict": "fixed", "label": WAGES | {"metric": "luck"}}, "metric cannot be"),
         ({"verdict": "added"}, "label"),
         ({"verdict": "maybe"}, "maybe"),
     ]:

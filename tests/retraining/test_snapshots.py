@@ -3,8 +3,8 @@ import json
 import pytest
 
 from causal_etl.analysis import feedback
+from causal_etl.analysis.labels import Label
 from causal_etl.enrich import refresh
-from causal_etl.enrich.labels import Label
 from causal_etl.errors import NonRetryableError
 from causal_etl.models.retraining import jobs, planning, snapshots
 from causal_etl.models.retraining.planning import NothingNew

@@ -2,7 +2,7 @@ import pytest
 from sqlalchemy.exc import DataError
 
 from causal_etl.analysis import feedback
-from causal_etl.enrich.labels import Label
+from causal_etl.analysis.labels import Label
 
 RAIN, SNOW = "{Sales fell} on [rain].", "{Sales fell} on [snow]."
 

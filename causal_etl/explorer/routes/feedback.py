@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from sqlalchemy import Connection, Row, text
 
 from causal_etl.analysis import feedback, withdrawal
-from causal_etl.enrich.labels import Label
+from causal_etl.analysis.labels import Label
 from causal_etl.explorer.context import Author, Id, Warehouse, json_body
 from causal_etl.explorer.rendering import render
 from causal_etl.warehouse.database import lock_writes

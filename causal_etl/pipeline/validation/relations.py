@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from causal_etl.enrich.labels import ATTRIBUTES
 from causal_etl.pipeline.validation.suites import Outcome, Suite, between, holds, one_of, present
-from causal_models.relations import DRIVERS, Relation
+from causal_models.relations import DRIVERS, SINGLE_VALUED, Relation
 from causal_models.spans import Span
 
 SUITE = Suite(
@@ -18,7 +17,7 @@ SUITE = Suite(
         holds("quote_holds_spans", "bad_span", "The quote does not hold both spans."),
         present("confidence", "bad_confidence", "The confidence is not a number."),
         between("confidence", 0, 1, "bad_confidence", "The confidence is not between 0 and 1."),
-        *(one_of(name, known, "bad_attribute", f"The {name} is unknown.") for name, known in ATTRIBUTES.items()),
+        *(one_of(name, known, "bad_attribute", f"The {name} is unknown.") for name, known in SINGLE_VALUED.items()),
         holds("drivers_are_known", "bad_attribute", "A driver is unknown."),
     ),
 )
@@ -41,7 +40,7 @@ def _measure(text: str, relation: Relation) -> dict[str, Any]:
         "quote_holds_spans": Span(0, len(text)).contains(quote) and quote.contains(cause.joined(effect)),
         "confidence": relation.confidence,
         "drivers_are_known": set(relation.drivers) <= set(DRIVERS),
-        **{name: getattr(relation, name) for name in ATTRIBUTES},
+        **{name: getattr(relation, name) for name in SINGLE_VALUED},
     }
 
 
