@@ -10,7 +10,17 @@ from sqlalchemy import Engine
 
 from causal_etl.explorer import failures
 from causal_etl.explorer.context import Viewer
-from causal_etl.explorer.routes import coverage, documents, feedback, quarantine, runs, search
+from causal_etl.explorer.routes import (
+    coverage,
+    documents,
+    feedback,
+    home,
+    quarantine,
+    runs,
+    search,
+    things,
+    watch_lists,
+)
 from causal_etl.warehouse.abandoned import AirflowState
 
 _STATIC = StaticFiles(directory=Path(__file__).parent / "static")
@@ -26,7 +36,7 @@ def create_app(
 
     app = FastAPI(dependencies=[Depends(admit)], openapi_url=None, exception_handlers=failures.HANDLERS)
     app.state.warehouse, app.state.airflow_state = warehouse, airflow_state
-    for part in (search, documents, feedback, runs, coverage, quarantine):
+    for part in (home, things, watch_lists, search, documents, feedback, runs, coverage, quarantine):
         app.include_router(part.router)
 
     @app.get("/static/{name:path}")  # a route, because a mount would not run `admit`

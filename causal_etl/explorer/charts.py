@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Any, NamedTuple
@@ -16,6 +17,7 @@ from causal_models.relations import METRICS
 
 NAMED_DRIVERS = 7  # more colours than this cannot be told apart
 SHADES = 5
+ALL_GOOD_AND_BAD: list[dict[str, Any]] = [{}, {"polarity": "good"}, {"polarity": "bad"}]
 
 _DRIVER = func.unnest(column("drivers"))
 
@@ -52,18 +54,31 @@ class HeatMap:
     cells: dict[tuple[str, str], Cell]
 
 
+def counts(matches: Matches, narrowings: list[dict[str, Any]]) -> list[Count]:
+    [stories] = matches.stories_by(narrowings=narrowings)
+    return _linked(stories, matches.filters, narrowings)
+
+
+def ranking(matches: Matches, name: str, narrowings: list[dict[str, Any]]) -> list[tuple[str, list[Count]]]:
+    """Each value of the column and filter `name` that has any stories, with its counts. The largest come first."""
+    counted = [row for row in matches.stories_by(column(name), narrowings=narrowings) if row[0] and any(row[1:])]
+    return [
+        (value, _linked(stories, matches.filters.but(**{name: value}), narrowings))
+        for value, *stories in sorted(counted, key=lambda row: (-max(row[1:]), row[0]))
+    ]
+
+
 def timeline(matches: Matches, series: list[Series]) -> Timeline | None:
     if not (days := matches.days()):
         return None
     unit, filters = unit_for(*days), matches.filters
     start = cast(func.date_trunc(unit.name, PUBLISHED), Date)
-    counted = matches.stories_by(start, narrowings=[each.narrowing for each in series])
-    counts = {row[0]: row[1:] for row in counted if row[0]}
+    narrowings = [each.narrowing for each in series]
+    stories = {row[0]: row[1:] for row in matches.stories_by(start, narrowings=narrowings) if row[0]}
     rows = []
-    for first, last, label in periods(unit, min(counts), days[1]):
+    for first, last, label in periods(unit, min(stories), days[1]):
         within = filters.but(since=max(first, filters.since or date.min), until=min(last, filters.until or date.max))
-        stories = counts.get(first, [0] * len(series))
-        rows.append((label, [Count(n, within.but(**each.narrowing)) for n, each in zip(stories, series, strict=True)]))
+        rows.append((label, _linked(stories.get(first, [0] * len(series)), within, narrowings)))
     return Timeline(unit.name, series, rows)
 
 
@@ -93,3 +108,7 @@ def heat_map(matches: Matches) -> HeatMap:
     found = {metric for _, metric in cells}
     drivers = sorted(totals, key=lambda driver: (driver == "other", -totals[driver], driver))
     return HeatMap(drivers, [metric for metric in METRICS if metric in found], cells)
+
+
+def _linked(stories: Sequence[int], filters: Filters, narrowings: list[dict[str, Any]]) -> list[Count]:
+    return [Count(number, filters.but(**narrowing)) for number, narrowing in zip(stories, narrowings, strict=True)]

@@ -31,7 +31,7 @@ def _transaction(request: Request) -> Iterator[Connection]:
         yield connection
 
 
-def _author(request: Request) -> str:
+def author(request: Request) -> str:
     viewer: Viewer = request.state.viewer
     if not viewer.may_edit:
         raise HTTPException(403, "Your account may read the explorer, but not change anything.")
@@ -57,4 +57,4 @@ def json_body(shape: Any) -> Any:
 
 Warehouse = Annotated[Connection, Depends(_transaction, scope="function")]  # commits before the answer is sent
 StreamingWarehouse = Annotated[Connection, Depends(_transaction)]  # lasts until all of it has been
-Author = Annotated[str, Depends(_author)]
+Author = Annotated[str, Depends(author)]

@@ -9,7 +9,8 @@ from pydantic import BaseModel, Field, ValidationInfo, field_validator, model_va
 from causal_etl.explorer.context import Id, Words
 from causal_models.relations import DIRECTIONS, DRIVERS, SINGLE_VALUED
 
-CHOICES = {**SINGLE_VALUED, "driver": DRIVERS, "impact": DIRECTIONS}
+CHOICES = {**SINGLE_VALUED, "driver": DRIVERS, "impact": DIRECTIONS, "polarity": ("good", "bad")}
+UNKNOWN = "-"  # asks for the statements that have no value
 PAGE_SIZE = 25
 LAST_PAGE = 40
 
@@ -34,7 +35,7 @@ class Form(BaseModel, frozen=True, str_strip_whitespace=True):
 
     @property
     def query(self) -> str:
-        return urlencode(self.model_dump(exclude_defaults=True))
+        return urlencode(self.model_dump(exclude_defaults=True), doseq=True)
 
 
 class Dates(Form, frozen=True):
@@ -51,20 +52,24 @@ class Dates(Form, frozen=True):
 class Filters(Dates, frozen=True):
     q: Words | None = None
     company: Words | None = None
+    subject: Words | None = None  # an entity's id
+    cause: Words | None = None  # likewise
+    topic: Words | None = None
     undated: bool = False  # those alone
     driver: str | None = None  # or several, with commas between
     metric: str | None = None
     direction: str | None = None
     impact: str | None = None
+    polarity: str | None = None
     modality: str | None = None
     kind: str | None = None
     run: Id | None = None
     page: int = Field(1, ge=1, le=LAST_PAGE)
 
-    @field_validator("driver", "metric", "direction", "impact", "modality", "kind")
+    @field_validator("driver", "metric", "direction", "impact", "polarity", "modality", "kind")
     @classmethod
     def _known(cls, value: str | None, info: ValidationInfo) -> str | None:
         name = str(info.field_name)
-        if value and not set(value.split(",") if name == "driver" else [value]) <= set(CHOICES[name]):
+        if value and not set(value.split(",") if name == "driver" else [value]) <= {*CHOICES[name], UNKNOWN}:
             raise ValueError(f"The {name} must be one of {', '.join(CHOICES[name])}.")
         return value

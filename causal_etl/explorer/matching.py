@@ -21,9 +21,10 @@ from sqlalchemy import (
     true,
 )
 
-from causal_etl.explorer.companies import Companies, meant_by
+from causal_etl.analysis.suggestions import Suggestion
 from causal_etl.explorer.conditions import PUBLISHED, content, scope
 from causal_etl.explorer.filters import LAST_PAGE, PAGE_SIZE, Filters
+from causal_etl.explorer.things import companies_like
 
 MOST_LISTED = PAGE_SIZE * LAST_PAGE
 MOST_COUNTED = 25_000  # statements. Past this many, counting their stories would be felt
@@ -51,16 +52,17 @@ class Total(NamedTuple):
 
 
 class Matches:
-    def __init__(self, connection: Connection, filters: Filters, companies: Companies | None = None) -> None:
-        self.connection, self.filters = connection, filters
-        self.companies = companies or (meant_by(connection, filters.company) if filters.company else None)
-        self._scope = list(scope(filters, self.companies))
+    def __init__(self, connection: Connection, filters: Filters, company: Suggestion | None = None) -> None:
+        self.connection, self.filters, self.company = connection, filters, company
+        if filters.company and not company:
+            self.company = next(iter(companies_like(connection, filters.company)), None)
+        self._scope = list(scope(filters, self.company))
         self._conditions = [column("shown"), *self._scope, *content(filters)]
         # With a LIMIT the planner bets on meeting matches early in the table, and reads all of it when there are none.
         connection.execute(text("SET LOCAL enable_seqscan = off"))
 
     def but(self, **changes: Any) -> "Matches":
-        return Matches(self.connection, self.filters.but(**changes), self.companies)
+        return Matches(self.connection, self.filters.but(**changes), self.company)
 
     def total(self) -> Total:
         some = self._select(_STORY).limit(MOST_COUNTED + 1).subquery()
@@ -105,6 +107,11 @@ class Matches:
         rows = select(text("*")).select_from(_DETAILS).where(_ID.in_(page.offset(skip).limit(PAGE_SIZE)))
         return self.connection.execute(rows.order_by(*_NEWEST_FIRST)).all() if ids else []
 
+    def surest(self) -> Row[Any] | None:
+        """The match that the model is most confident of."""
+        surest = self.connection.scalars(self._select(_ID).order_by(column("confidence").desc(), *_TIES).limit(1))
+        return next(iter(statements_by_id(self.connection, surest.all()).values()), None)
+
     def everything(self) -> tuple[list[str], Iterator[Row[Any]]]:
         """The columns of `cause_effects`, and a stream of every match, newest first."""
         columns = list(self.connection.execute(select(text("*")).select_from(_CAUSE_EFFECTS).limit(0)).keys())
@@ -132,3 +139,8 @@ class Matches:
 
     def _select(self, *columns: ColumnElement[Any]) -> Select[Any]:
         return select(*columns).select_from(_STATEMENTS).where(*self._conditions)
+
+
+def statements_by_id(connection: Connection, ids: Sequence[int]) -> dict[int, Row[Any]]:
+    rows = connection.execute(select(text("*")).select_from(_DETAILS).where(_ID.in_(ids)))
+    return {row.statement_id: row for row in rows}

@@ -11,8 +11,9 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from causal_etl.explorer.filters import CHOICES
+from causal_etl.explorer.filters import CHOICES, UNKNOWN, Filters
 from causal_etl.explorer.highlighting import highlight
+from causal_etl.explorer.things import as_cause, path_of
 
 SAFETY_HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'self'",
@@ -20,9 +21,6 @@ SAFETY_HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
-
-# A quote that opens like this makes little sense without the sentence before it.
-_REFERS_BACK = re.compile(r"(This|These|That|It|They|The (increase|decrease|decline|change|improvement|growth)s?)\b")
 
 
 def render(request: Request, template: str, *, status: int = 200, **values: Any) -> HTMLResponse:
@@ -48,7 +46,9 @@ def _roughly(time: timedelta) -> str:
 
 
 def _spoken(code: str) -> str:
-    return {"cash_debt": "cash and debt", "reviewed": "complete"}.get(code, code.replace("_", " ").replace(",", ", "))
+    return {"cash_debt": "cash and debt", "reviewed": "complete", UNKNOWN: "not known"}.get(
+        code, code.replace("_", " ").replace(",", ", ")
+    )
 
 
 def _counted(number: int, one: str = "story") -> str:
@@ -78,4 +78,4 @@ _templates.filters.update(
     roughly=_roughly,
 )
 _templates.globals.update(choices=CHOICES, highlight=highlight, months=month_abbr, timedelta=timedelta)
-_templates.tests["referring_back"] = lambda quote: bool(_REFERS_BACK.match(quote))
+_templates.globals.update(UNKNOWN=UNKNOWN, Filters=Filters, path_of=path_of, cause_filter=as_cause)

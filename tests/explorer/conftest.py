@@ -8,6 +8,7 @@ from lxml import html
 from causal_etl.explorer.app import create_app
 from causal_etl.explorer.context import Viewer
 from tests.analysis.conftest import warehouse  # noqa: F401
+from tests.explorer.news import load_news
 
 
 @pytest.fixture
@@ -56,3 +57,9 @@ def follow_numbers(page_at):
         return len(numbers)
 
     return follow_numbers
+
+
+@pytest.fixture
+def markets(warehouse):  # noqa: F811
+    load_news(warehouse)
+    return warehouse

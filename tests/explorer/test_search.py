@@ -18,7 +18,7 @@ def news(warehouse):
     warehouse.add("Cars\n{Margins fell} on [tariffs].", published_at="2024-03-05 23:59Z", metric="margin", **ford)
     warehouse.add(
         "Cases\n{Sales rose} on [a weak dollar].", published_at="2024-03-06 00:00Z", direction="up",
-        drivers=["currency", "demand"], company="Forward Industries Inc", cik=38264, tickers=["FORD"],
+        drivers=["currency", "demand"], company="Forwick Cases Inc", cik=9999991, tickers=["FORD"],
     )  # fmt: skip
     warehouse.add("Risks\n[Floods] may cut {output}.", published_at=None, modality="hypothetical", company="Éclair SA")
     warehouse.add("Offsets\n{Sales fell}, offset by [prices].", published_at="2023-01-01Z", role="offsets")
@@ -48,14 +48,17 @@ def test_each_filter_narrows_the_results_which_run_from_newest_to_undated(news, 
         ({"company": "0000037996"}, ["tariffs"]),
         ({"company": "forw"}, ["a weak dollar"]),
         ({"company": "Éclair"}, ["Floods"]),
-        ({"company": "FO"}, []),
+        ({"company": "Forwik"}, ["a weak dollar"]),
+        ({"company": "Quellco"}, []),
+        ({"q": '"sales rose on"'}, ["a weak dollar"]),
+        ({"q": '"sales up"'}, []),
         ({"company": "%"}, []),
     ]
-    assert [(query, page_at("/statements", **query).xpath(CAUSES)) for query, _ in expected] == expected
+    assert [query for query, causes in expected if page_at("/statements", **query).xpath(CAUSES) != causes] == []
 
 
 def test_companies_are_suggested_by_the_start_of_their_name(news, page_at):
-    assert page_at("/companies", start="for").xpath("//option/@value") == ["F", "FORD"]
+    assert page_at("/companies", start="for").xpath("//option/@value") == ["FORD", "F"]
 
 
 @pytest.mark.parametrize("most_listed", [1000, 60])

@@ -2,48 +2,37 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import StreamingResponse
 
 from causal_etl.analysis.export import csv_lines
-from causal_etl.explorer import charts, companies
+from causal_etl.explorer import charts
 from causal_etl.explorer.context import StreamingWarehouse, Warehouse, Words
 from causal_etl.explorer.filters import PAGE_SIZE, Filters
 from causal_etl.explorer.matching import MOST_LISTED, Matches
 from causal_etl.explorer.rendering import SAFETY_HEADERS, render
+from causal_etl.explorer.things import companies_like, names_of
 
 router = APIRouter()
 
 Asked = Annotated[Filters, Query()]
 
 
-@router.get("/")
 @router.get("/statements")
 def search(request: Request, warehouse: Warehouse, filters: Asked) -> Response:
     matches = Matches(warehouse, filters)
-    total = matches.total()
     undated = matches.but(since=None, until=None, undated=True) if filters.since or filters.until else None
-    return render(
-        request,
-        "search.html",
-        filters=filters,
-        companies=matches.companies,
-        total=total,
-        rows=matches.page(total),
-        skip=(filters.page - 1) * PAGE_SIZE,
-        listed=min(total.statements, MOST_LISTED),
-        undated=undated and charts.Count(undated.total().stories, undated.filters),
-    )
+    left_out = undated and charts.Count(undated.total().stories, undated.filters)
+    paging = {"skip": (filters.page - 1) * PAGE_SIZE, "most_listed": MOST_LISTED}
+    return render(request, "search.html", company=matches.company, undated=left_out, **paging, **_results(matches))
 
 
 @router.get("/quotes")
 def quotes(request: Request, warehouse: Warehouse, filters: Asked) -> Response:
     """The first page of a search, for the drawer."""
-    matches = Matches(warehouse, filters)
-    total = matches.total()
-    return render(request, "quotes.html", filters=filters, total=total, rows=matches.page(total))
+    return render(request, "quotes.html", **_results(Matches(warehouse, filters)))
 
 
 @router.get("/charts")
@@ -60,7 +49,7 @@ def chart(request: Request, warehouse: Warehouse, filters: Asked) -> Response:
 
 @router.get("/companies")
 def suggest(request: Request, warehouse: Warehouse, start: Words) -> Response:
-    return render(request, "companies.html", names=companies.starting_with(warehouse, start, most=10))
+    return render(request, "companies.html", companies=companies_like(warehouse, start)[:10])
 
 
 @router.get("/export.csv")
@@ -75,3 +64,10 @@ def export(warehouse: StreamingWarehouse, filters: Asked) -> Response:
 
     headers = SAFETY_HEADERS | {"Content-Disposition": 'attachment; filename="cause-effects.csv"'}
     return StreamingResponse(chunks(), media_type="text/csv", headers=headers)
+
+
+def _results(matches: Matches) -> dict[str, Any]:
+    filters, total = matches.filters, matches.total()
+    rows = matches.page(total)
+    names = names_of(matches.connection, [filters.subject, filters.cause], rows)
+    return {"filters": filters, "total": total, "rows": rows, "names": names}

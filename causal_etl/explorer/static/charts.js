@@ -1,9 +1,10 @@
 // Draws each chart from the table under it, which holds the same numbers and links for keyboards and screen readers.
 // A click on a chart presses the table's link.
 
+import { graph } from "./graph.js";
 import { timeline } from "./timeline.js";
 
-const KINDS = { timeline };
+const KINDS = { graph, timeline };
 const charts = new Map(); // by figure
 
 export async function drawCharts(part) {

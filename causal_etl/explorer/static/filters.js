@@ -2,7 +2,7 @@
 
 import { moveTo } from "./navigation.js";
 import { element, redraw, refuse, toast } from "./page.js";
-import { queryOf, root } from "./server.js";
+import { ask, queryOf, root } from "./server.js";
 
 export const filters = document.querySelector("#filters");
 
@@ -32,4 +32,11 @@ if (filters) {
   filters.addEventListener("change", ({ target }) => target.checkValidity() && search());
   // A date that is half typed has no value, and so no change.
   filters.addEventListener("focusout", ({ target }) => target.checkValidity?.() === false && search());
+
+  const company = filters.elements.company;
+  company.addEventListener("input", async () => {
+    const start = company.value;
+    const options = await ask(`${root}/companies?${new URLSearchParams({ start })}`).catch(() => "");
+    if (company.value === start) company.list.innerHTML = options;
+  });
 }

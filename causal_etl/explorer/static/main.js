@@ -3,14 +3,16 @@
 import { drawCharts } from "./charts.js";
 import { dialog, refuseEdit } from "./editor.js";
 import { exportMatches, filters } from "./filters.js";
+import "./finder.js";
 import "./keys.js";
 import { follow, visit } from "./navigation.js";
 import { loadLateParts, toast } from "./page.js";
 import { showQuotes } from "./quotes.js";
 import { queryOf } from "./server.js";
 import { verdicts } from "./verdicts.js";
+import { send } from "./watching.js";
 
-const ACTIONS = { ...verdicts, export: exportMatches };
+const ACTIONS = { ...verdicts, export: exportMatches, send };
 
 document.addEventListener("click", (event) => {
   const control = event.target.closest("[data-do]");
