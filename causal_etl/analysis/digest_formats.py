@@ -44,7 +44,7 @@ def _headline(item: Item) -> str:
 
 
 def _source(item: Item) -> str:
-    day = item.published_at and item.published_at.astimezone(UTC).date().isoformat()
+    day = item.published_at.astimezone(UTC).date().isoformat() if item.published_at else None
     return ", ".join(filter(None, [item.title, item.publisher, day]))
 
 

@@ -10,7 +10,7 @@ from causal_etl.enrich.amounts import Amount
 from causal_etl.enrich.asides import Asides
 from causal_etl.enrich.clauses import effect_words, own_clause
 from causal_etl.enrich.entities.companies import CompanyList
-from causal_etl.enrich.entities.entity import Entity
+from causal_etl.enrich.entities.entity import Entity, Links
 from causal_etl.enrich.entities.linker import Linker
 from causal_etl.enrich.events import read_event
 from causal_etl.enrich.figures import Figures, read_figures
@@ -21,6 +21,8 @@ from causal_etl.enrich.topics import TopicList
 from causal_etl.enrich.topics.reading import Topics
 from causal_models.links import Link
 from causal_models.spans import Span
+
+_LONGEST_NAME = 200  # anything longer is not a name, and may not fit in an index
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -90,6 +92,7 @@ class _Article:
         links = self._linker.link(
             *label.spans, label.metric, cause_refers_to=cause_source, effect_refers_to=effect_source
         )
+        links = _without_overlong(links)
         company = links.subject if links.subject and links.subject.type == "company" else None
         clause = own_clause(effect_source.of(text) if effect_source else effect_words(text, label, quote))
         figures = Figures() if effect_source else read_figures(clause, label.metric)
@@ -106,7 +109,7 @@ class _Article:
             subject=links.subject.id if links.subject else None,
             cause_entities=tuple(entity.id for entity in links.cause_entities),
             effect_entities=tuple(entity.id for entity in links.effect_entities),
-            topics=tuple(dict.fromkeys(topics)),
+            topics=tuple(dict.fromkeys(topic for topic in topics if len(topic) <= _LONGEST_NAME)),
             cause_refers_to=cause_source and cause_source.of(text),
             effect_refers_to=effect_source and effect_source.of(text),
             horizon=self._horizons.read(label, quote, clause, figures),
@@ -118,6 +121,15 @@ class _Article:
 
     def _names_entity(self, span: Span) -> bool:
         return bool(self._linker.entities(span))
+
+
+def _without_overlong(links: Links) -> Links:
+    def fits(entity: Entity) -> bool:
+        return max(len(entity.id), len(entity.name or "")) <= _LONGEST_NAME
+
+    subject = links.subject if links.subject and fits(links.subject) else None
+    causes, effects = (tuple(filter(fits, side)) for side in (links.cause_entities, links.effect_entities))
+    return Links(subject, causes, effects, links.cik)
 
 
 def _amount(name: str, amount: Amount | None) -> dict[str, Any]:

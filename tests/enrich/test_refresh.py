@@ -58,3 +58,9 @@ def test_nothing_is_derived_under_the_write_lock(pipeline, monkeypatch):
     pipeline.run()
     upgrade(pipeline.engine)
     assert locks == [0, 0]
+
+
+def test_a_word_too_long_for_an_index_stops_no_load(warehouse):
+    word = "".join(chr(ord("a") + number**3 % 9973 % 26) for number in range(9000))
+    warehouse.add(f"{{{word.title()} Inc shares fell}} on [the {word} outbreak].", metric="share_price")
+    assert len(warehouse.causes()) == 1
