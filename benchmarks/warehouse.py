@@ -1,4 +1,4 @@
-"""How quickly the views answer with five million relations loaded. Needs about 12 GB of temporary space."""
+"""How quickly the views answer with five million relations loaded. Needs about 10 GB of temporary space."""
 
 import statistics
 import tempfile
@@ -11,6 +11,7 @@ from sqlalchemy import Engine, inspect, text
 
 from benchmarks.figures import Figure
 from causal_etl.airflow.local.postgres import Postgres
+from causal_etl.enrich.counts import recount
 from causal_etl.warehouse.database import connect
 from causal_etl.warehouse.schema import migrate
 from causal_models.relations import DRIVERS, METRICS
@@ -18,7 +19,9 @@ from causal_models.relations import DRIVERS, METRICS
 RELATIONS = 5_000_000
 REPEATS = 7
 
-# The company and the driver are the commonest ones.
+_COUNTED_AT_ONCE = 5000
+
+# Each is the commonest of its kind. The entity is the subject of 2.7% of rows, and the topic is in 2%.
 QUERIES = {
     "one company, newest 100 rows": """
         SELECT * FROM causal.cause_effects WHERE ticker = 'T1' ORDER BY published_at DESC LIMIT 100""",
@@ -45,6 +48,36 @@ QUERIES = {
         SELECT * FROM causal.search('w29000') ORDER BY published_at DESC LIMIT 100""",
     "a word in 1% of rows, newest 100": """
         SELECT * FROM causal.search('tariffs') ORDER BY published_at DESC LIMIT 100""",
+    "one entity, newest 100 rows": """
+        SELECT * FROM causal.cause_effects WHERE subject = 'commodity:c1' ORDER BY published_at DESC LIMIT 100""",
+    "one entity, all rows counted by metric": """
+        SELECT metric, impact, count(*) FROM causal.cause_effects WHERE subject = 'commodity:c1' GROUP BY 1, 2""",
+    "one entity as a cause, newest 100 rows": """
+        SELECT * FROM causal.cause_effects WHERE cause_entities @> '{commodity:c1}'
+        ORDER BY published_at DESC LIMIT 100""",
+    "one topic, newest 100 rows": """
+        SELECT * FROM causal.cause_effects WHERE topics @> '{topic 1}' ORDER BY published_at DESC LIMIT 100""",
+    "a rare topic, newest 100 rows": """
+        SELECT * FROM causal.cause_effects WHERE topics @> '{topic 900}' ORDER BY published_at DESC LIMIT 100""",
+    "one topic, all rows counted by metric": """
+        SELECT metric, impact, count(*) FROM causal.cause_effects WHERE topics @> '{topic 1}' GROUP BY 1, 2""",
+    "why, one company": "SELECT * FROM causal.why('company:T1')",
+    "why, one entity": "SELECT * FROM causal.why('commodity:c1')",
+    "why, one entity in one month": "SELECT * FROM causal.why('commodity:c1', '2023-03-01', '2023-03-31')",
+    "topic_trends, one topic": "SELECT * FROM causal.topic_trends WHERE topic = 'topic 1'",
+    "topic_trends, one week": "SELECT * FROM causal.topic_trends WHERE week = '2023-03-06' ORDER BY surprise DESC",
+    "topic_trends, top 20 of a quarter": """
+        SELECT * FROM causal.topic_trends WHERE week BETWEEN '2023-01-01' AND '2023-03-31'
+        ORDER BY surprise DESC LIMIT 20""",
+    "exposures, a topic, one hop": "SELECT * FROM causal.exposures('topic:topic 1', 1)",
+    "exposures, an entity, one hop": "SELECT * FROM causal.exposures('commodity:c1', 1)",
+    "exposures, a topic, two hops": "SELECT * FROM causal.exposures('topic:topic 1', 2)",
+    "exposures, an entity, three hops": "SELECT * FROM causal.exposures('commodity:c1', 3)",
+    "daily_signals, one company": "SELECT * FROM causal.daily_signals WHERE ticker = 'T1'",
+    "daily_signals, one entity": "SELECT * FROM causal.daily_signals WHERE entity = 'commodity:c1'",
+    "daily_signals, one day": "SELECT * FROM causal.daily_signals WHERE trade_date = '2023-03-06'",
+    "daily_signals, one month": """
+        SELECT * FROM causal.daily_signals WHERE trade_date BETWEEN '2023-03-01' AND '2023-03-31'""",
 }
 
 _SLOW_TO_KEEP_UP = text("""
@@ -82,6 +115,9 @@ def fill(engine: Engine, relations: int) -> None:
         connection.execute(text(script), {"documents": relations // 5, "metrics": [*METRICS], "drivers": [*DRIVERS]})
         for _, create in indexes:
             connection.exec_driver_sql(create)
+        connection.execute(text("ANALYZE"))
+        for first in range(1, relations // 5, _COUNTED_AT_ONCE):
+            recount(connection, range(first, first + _COUNTED_AT_ONCE))
         connection.execute(text("VACUUM ANALYZE"))
     engine.dispose()  # the queries run with the server's own settings
 

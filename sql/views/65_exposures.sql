@@ -18,7 +18,7 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
             SELECT * FROM chains
             WHERE cardinality(path) <= hops
                 AND EXISTS (SELECT FROM causal.links_between(since, until, exposures.modality) WHERE cause = entity)
-            ORDER BY stories DESC, path, polarity LIMIT 50
+            ORDER BY stories DESC, path, polarity LIMIT 25
         ) so_far,
         LATERAL (
             SELECT subject, signed.polarity, bool_or(subject_direction IS NOT NULL) AS moves,
@@ -26,7 +26,7 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
                 (max(ARRAY[(subject_direction IS NOT NULL)::integer + confidence, statement_id]))[2]::bigint AS surest
             FROM (
                 SELECT * FROM causal.links_between(since, until, exposures.modality)
-                WHERE cause = so_far.entity ORDER BY published_at DESC LIMIT 2000
+                WHERE cause = so_far.entity ORDER BY published_at DESC LIMIT 1000
             ) link,
             -- If cheaper oil was good for an airline, then what makes oil dearer is bad for it.
             LATERAL (
@@ -36,7 +36,7 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
             ) signed
             WHERE subject <> ALL (so_far.path)
             GROUP BY subject, signed.polarity
-            ORDER BY stories DESC, subject, signed.polarity LIMIT 100
+            ORDER BY stories DESC, subject, signed.polarity LIMIT 50
         ) onward
     )
     SELECT entity, path, polarity, stories, quotes[cardinality(quotes)], quotes, statement_ids[cardinality(quotes)]

@@ -72,8 +72,11 @@ CREATE TABLE causal.links (
     subject_direction text COLLATE "C"
 );
 CREATE INDEX ON causal.links (statement_id);
-CREATE INDEX ON causal.links (subject, published_at);
-CREATE INDEX ON causal.links (cause, published_at) WHERE cause IS NOT NULL;
+CREATE INDEX ON causal.links (subject, published_at)
+    INCLUDE (cause, story_id, modality, metric, impact, confidence, statement_id);
+CREATE INDEX ON causal.links (cause, published_at)
+    INCLUDE (subject, story_id, modality, polarity, cause_direction, subject_direction, confidence, statement_id)
+    WHERE cause IS NOT NULL;
 COMMENT ON TABLE causal.links IS 'What why and exposures count: each shown statement with a subject, once for each topic and entity of its cause.';
 COMMENT ON COLUMN causal.links.cause IS 'An id in names. Null stands for the topic of a cause that has none.';
 
