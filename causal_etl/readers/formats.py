@@ -23,7 +23,7 @@ _BY_BYTES = {
     re.escape(ENVELOPE_MAGIC): "envelope",
     CHARSET_MAGIC: "replies",
     rb"WARC/\d\.\d+\r?\n": "pages.warc",
-    rb"(\xef\xbb\xbf)?\s*From (-|[^\n]*\d:\d\d[^\n]*)\s*\n>?[\w-]+:": "mail.mbox",
+    rb"(\xef\xbb\xbf)?\s*From (-|[^\r\n]*\d:\d\d[^\r\n]*)\s*[\r\n]>?[\w-]+:": "mail.mbox",
     rb"(\xef\xbb\xbf)?\s*\{\\rtf": "authored.rtf",
     rb"\xd0\xcf\x11\xe0": "tables.xls",
     rb"(.*[\r\n])?\W*%PDF-\d": "pdf.reader",

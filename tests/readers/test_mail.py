@@ -1,4 +1,5 @@
 import random
+import re
 from datetime import UTC, datetime
 from email.message import EmailMessage
 
@@ -29,6 +30,15 @@ def test_a_mail_is_its_subject_date_and_decoded_text(items, charset, transfer):
         [document] = items("saved", saved)
         assert document.text == f"Société slides\n{STORY}"
         assert (document.published_at, document.publisher) == (datetime(2024, 1, 2, 15, tzinfo=UTC), "Morning Brief")
+
+
+@pytest.mark.parametrize("line_end", [b"\r", b"\r\n", b" \n"])
+def test_line_ends_do_not_spoil_the_decoding(outcomes, line_end):
+    story = " ".join([STORY] * 3)
+    message = mail(body=story, cte="quoted-printable")
+    for content in (bytes(message), mbox(message)):
+        saved = re.sub(rb"(?<!\n)\n" if b" " in line_end else rb"\n", line_end, content)
+        assert outcomes("saved", saved) == [f"Norvale slides\n{story}"]
 
 
 def test_a_newsletter_is_read_once_without_its_footer(outcomes):

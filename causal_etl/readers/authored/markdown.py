@@ -27,7 +27,7 @@ _PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 def read(file: InputFile) -> Iterator[Document | Rejected]:
     limits.check_size(file.size, limits.PAGE_BYTES, "a Markdown file")
     with file.open() as stream:
-        text = stream.read()
+        text = stream.read().replace("\xa0", " ").replace("\x00", "")
     front = _FRONT_MATTER.match(text)
     html = _PARSER.render(_FOOTNOTE_MARK.sub("", text[front.end() if front else 0 :]))
     html = re.sub(r"<s>[^<]*</s>", "", _FENCED_CODE.sub("", html))

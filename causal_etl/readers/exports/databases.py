@@ -17,6 +17,7 @@ _SIGNS = [
 
 
 def database_of(text: str) -> str | None:
+    text = text.replace("\xa0", " ")
     for name, signs in _SIGNS:
         if all(re.search(rf"^[^\S\n]*+(?:{sign})", text, re.M) for sign in signs):
             return name

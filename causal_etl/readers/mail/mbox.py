@@ -31,8 +31,8 @@ def read(file: InputFile) -> Iterator[Document | Rejected]:
 def _messages(file: InputFile) -> Iterator[bytearray]:
     """Each message, cut off just past the size limit so that none can fill the memory."""
     content = bytearray()
-    with file.path.open("rb") as stream:
-        while line := stream.readline(limits.MB):
+    with file.path.open(encoding="latin-1") as stream:  # the same bytes, with any kind of line end
+        while line := stream.readline(limits.MB).encode("latin-1"):
             if _SEPARATOR.match(line[:200]):
                 if content.strip():
                     yield content

@@ -11,6 +11,7 @@ from datetime import UTC
 from email.errors import CloseBoundaryNotFoundDefect
 from email.message import EmailMessage, MIMEPart
 from email.utils import parseaddr, parsedate_to_datetime
+from functools import cache
 from hashlib import blake2b
 
 from causal_etl.documents import Document, Rejected
@@ -24,6 +25,8 @@ from causal_etl.readers.mail.wording import headline_of, words_of_html, words_of
 from causal_etl.readers.parts import part_of, read_part
 from causal_etl.readers.text import one_line
 
+# Spaces that gateways add to a line. The library takes them for part of the encoding's name, or of the text.
+_PADDING = re.compile(rb"(?i)(\nContent-Transfer-Encoding: *[\w-]+|=)[ \t]++(?=\r?\n)")
 _NOT_A_DOCUMENT = re.compile(r"^(image|audio|video)/|calendar|/ics|vcard|signature|css|-status|(amp|watch)-html")
 
 
@@ -70,8 +73,14 @@ def read_message(content: bytes, id: str | int, position: str, file: InputFile) 
 
 
 def _parsed(content: bytes) -> EmailMessage:
+    content = content.removeprefix(codecs.BOM_UTF8).lstrip()
+    if b"\n" not in content:
+        content = content.replace(b"\r", b"\n")
+    content = _PADDING.sub(rb"\1", content)
+    # The library parses a header anew each time that it is asked for, which would be most of the work.
+    policy = email.policy.default.clone(header_factory=cache(email.policy.default.header_factory))
     try:
-        message = email.message_from_bytes(content.removeprefix(codecs.BOM_UTF8).lstrip(), policy=email.policy.default)
+        message = email.message_from_bytes(content, policy=policy)
     except RecursionError:
         raise Unreadable("too_deep", "The message's parts are nested too deeply.") from None
     if not len(message):
