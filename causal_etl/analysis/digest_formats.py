@@ -31,7 +31,11 @@ def stories(count: int) -> str:
 def headline(metric: str | None, impact: str | None, cause: str) -> str:
     """As in "share price down: tariffs"."""
     what = None if metric == "other" else metric
-    moved = " ".join(part.replace("_", " ") for part in (what, what and impact) if part and part != "none")
+    moved = " ".join(
+        part.replace("_", " ")
+        for part in (what, impact if what not in (None, "action") else None)
+        if part and part != "none"
+    )
     return f"{moved}: {cause}" if moved else cause
 
 

@@ -30,7 +30,8 @@ _STORIES = text("""
             JOIN causal.digested_documents sent ON sent.document_id = revision.document_id
             WHERE copy.story_id = s.story_id AND sent.watch_list_id = :watch_list_id
         ))
-    ORDER BY story_id, new_topics = '{}', topics = '{}', subject IS NULL, confidence DESC, effect_start, cause_start
+    ORDER BY story_id, new_topics = '{}', topics = '{}', subject IS NULL, polarity IS NULL, confidence DESC,
+        effect_start, cause_start
 """)
 _QUOTED = text("""
     SELECT story_id, statement_id, document_id, published_at, title, url, publisher, quote,

@@ -13,7 +13,8 @@ _UNSIGNED = {"rate", "institution"}  # "Treasuries rose" may be the price or the
 def cause_direction(cause: str, entities: Collection[str]) -> str | None:
     """Up for "a stronger dollar", down for "the slowdown in China", and None for "oil prices" or in any doubt."""
     types = set(map(_type, entities))
-    if len(types) != 1 or types & _UNSIGNED:
+    is_one_thing = len(entities) == 1 or types == {"commodity"}  # "higher oil and gas prices"
+    if not is_one_thing or types & _UNSIGNED:
         return None
     said = {found.name for found in _DIRECTIONS.find(plain_words(cause))}
     if types == {"commodity"}:

@@ -1,8 +1,9 @@
--- What hurt an industry's margins in the latest quarter and the one before?
-SELECT driver, count(DISTINCT story_id) AS stories, array_agg(DISTINCT coalesce(ticker, company)) AS companies, min(cause) AS example
-FROM causal.cause_effects, unnest(drivers) AS driver
-WHERE sic BETWEEN 5200 AND 5999  -- retail trade
-    AND metric = 'margin' AND impact = 'down' AND modality = 'actual'
-    AND published_at >= (SELECT date_trunc('quarter', max(published_at), 'UTC') - interval '3 months' FROM causal.cause_effects)
-GROUP BY driver
-ORDER BY stories DESC, driver;
+-- What squeezed an industry's margins, by cutting its profits or raising its costs?
+SELECT topic, count(DISTINCT story_id) AS stories, max(published_at)::date AS latest,
+    array_agg(DISTINCT coalesce(e.ticker, e.name)) AS said_of, (array_agg(quote ORDER BY confidence DESC))[1] AS example
+FROM causal.entities e JOIN causal.cause_effects ON subject = entity, unnest(topics) AS topic
+WHERE 'sector:retail' IN (entity, sector)  -- the industry as a whole, and its companies
+    AND metric IN ('margin', 'profit', 'cost') AND polarity = 'bad' AND modality = 'actual'
+GROUP BY topic
+ORDER BY stories DESC, latest DESC, topic
+LIMIT 20;

@@ -1,18 +1,11 @@
--- Which drivers are new this quarter, for companies that were also covered in the four quarters before?
-WITH asked AS (
-    SELECT date_trunc('quarter', max(published_at), 'UTC') AS quarter  -- the latest quarter; or give its first day
-    FROM causal.cause_effects
-),
-cited AS (
-    SELECT ticker, driver, story_id, published_at >= quarter AS this_quarter,
-        bool_or(published_at < quarter) OVER (PARTITION BY ticker) AS covered_before
-    FROM causal.cause_effects, unnest(drivers) AS driver, asked
-    WHERE published_at >= quarter - interval '1 year' AND published_at < quarter + interval '3 months'
-        AND ticker IS NOT NULL AND kind = 'stated' AND modality = 'actual'
-)
-SELECT ticker, driver, count(DISTINCT story_id) AS stories
-FROM cited
-WHERE covered_before
-GROUP BY ticker, driver
-HAVING bool_and(this_quarter)
-ORDER BY stories DESC, ticker, driver;
+-- Which causes are new, for companies that were already in the news in the 90 days before?
+SELECT trade_date, ticker, novel_topics, stories, good, bad
+FROM causal.daily_signals today
+WHERE ticker IS NOT NULL AND novel > 0
+    AND trade_date > (SELECT max(trade_date) - 365 FROM causal.signals WHERE entity LIKE 'company:%')  -- the period
+    AND EXISTS (
+        SELECT FROM causal.signals
+        WHERE entity = today.entity AND topic IS NOT NULL AND trade_date BETWEEN today.trade_date - 90 AND today.trade_date - 1
+    )
+ORDER BY stories DESC, trade_date DESC, ticker
+LIMIT 50;

@@ -1,7 +1,8 @@
--- What do a company's risk factors say could go wrong, by driver?
-SELECT period, driver, count(*) AS risks, (array_agg(quote ORDER BY confidence DESC))[1] AS example
-FROM causal.cause_effects, unnest(drivers) AS driver
+-- What could go wrong for a company, by its filings' risk factors and by the news?
+SELECT coalesce(topic, drivers[1]) AS risk, count(DISTINCT story_id) AS stories, max(period) AS latest_filing,
+    (array_agg(quote ORDER BY confidence DESC))[1] AS example
+FROM causal.cause_effects LEFT JOIN unnest(topics) AS topic ON true
 WHERE ticker = 'AAPL'  -- the company
-    AND section = 'Risk factors' AND modality <> 'negated'
-GROUP BY period, driver
-ORDER BY period DESC NULLS LAST, risks DESC, driver;
+    AND (section = 'Risk factors' AND modality <> 'negated' OR modality IN ('hypothetical', 'forecast') AND polarity = 'bad')
+GROUP BY risk
+ORDER BY stories DESC, risk;

@@ -1,7 +1,7 @@
--- Who blames tariffs for harm already done?
-SELECT ticker, company, count(DISTINCT story_id) AS stories, (array_agg(quote ORDER BY published_at DESC NULLS LAST))[1] AS latest
-FROM causal.search('tariff')
-WHERE cause ILIKE '%tariff%' AND modality = 'actual' AND coalesce(ticker, company) IS NOT NULL
-    AND impact = CASE WHEN metric IN ('cost', 'tax') THEN 'up' ELSE 'down' END
-GROUP BY ticker, company
-ORDER BY stories DESC, ticker;
+-- Whom have tariffs and the trade war already hurt?
+SELECT e.name, e.ticker, count(DISTINCT story_id) AS stories, (array_agg(quote ORDER BY confidence DESC))[1] AS quote
+FROM causal.cause_effects JOIN causal.entities e ON entity = subject
+WHERE topics && '{tariffs, trade war}'  -- the topics
+    AND polarity = 'bad' AND modality = 'actual'
+GROUP BY entity, e.name, e.ticker
+ORDER BY stories DESC, e.name;

@@ -7,7 +7,8 @@ WITH weeks AS NOT MATERIALIZED (
 )
 SELECT t.week, t.topic, t.stories, round(usual::numeric, 2)::float AS usual,
     -- The z-score of a difference between two rates. The 1 keeps a story or two from looking like much.
-    round(((t.stories - usual) / sqrt(1 + (t.stories + base.stories) * w.stories / base_stories))::numeric, 2)::float AS surprise
+    coalesce(round(((t.stories - usual) / sqrt(1 + (t.stories + base.stories) * w.stories / base_stories))::numeric, 2), 0)::float
+        AS surprise
 FROM causal.topic_counts t
 JOIN weeks w USING (week),
 LATERAL (
@@ -20,4 +21,4 @@ WHERE t.topic IS NOT NULL;
 COMMENT ON VIEW causal.topic_trends IS 'Dated stories that give a topic as an actual cause, against what earlier weeks would lead one to expect.';
 COMMENT ON COLUMN causal.topic_trends.stories IS 'Distinct stories.';
 COMMENT ON COLUMN causal.topic_trends.usual IS 'The week''s stories, times the topic''s share of those in the last 26 earlier weeks that had news. Null in the first week.';
-COMMENT ON COLUMN causal.topic_trends.surprise IS 'How far stories is above usual, in standard deviations. Above 3 is seldom chance.';
+COMMENT ON COLUMN causal.topic_trends.surprise IS 'How far stories is above usual, in standard deviations. Above 3 is seldom chance. 0 in the first week.';

@@ -66,7 +66,7 @@ def test_usual_is_the_earlier_share_of_this_weeks_news(warehouse):
         ("drought", 5, 0),
         ("tariffs", 3, 4),
     ]
-    assert trends[2].surprise > 0 > trends[3].surprise
+    assert trends[2].surprise > trends[0].surprise == 0 > trends[3].surprise
 
 
 @pytest.mark.parametrize(
