@@ -12,19 +12,24 @@ from causal_etl.explorer.things import as_cause
 
 MOST_ANSWERS = 30  # in each list
 
+# Up and down say little of an action, or of a metric that is not known. Between equal counts, the surer quote wins.
 _WHY = text("""
     SELECT * FROM (
-        SELECT *, row_number() OVER (
-            PARTITION BY impact IN ('up', 'down') AND impact IS NOT NULL, impact = 'up' IS TRUE
-            ORDER BY topic IS NULL, stories DESC, first_published_at DESC, topic, metric
+        SELECT said.*, side, row_number() OVER (
+            PARTITION BY side ORDER BY topic IS NULL, stories DESC, s.confidence DESC, topic, said.metric
         ) AS place
-        FROM causal.why(:entity, :since, :until)
+        FROM causal.why(:entity, :since, :until) said JOIN causal.statements s USING (statement_id),
+        LATERAL (
+            SELECT CASE WHEN said.metric NOT IN ('action', 'other') THEN nullif(said.impact, 'none') END AS side
+        ) sorted
     ) ranked WHERE place <= :most ORDER BY place
 """)
 _EXPOSED = text("""
     SELECT * FROM (
-        SELECT *, row_number() OVER (PARTITION BY polarity ORDER BY stories DESC, entity) AS place
-        FROM causal.exposures(:start, 1, :since, :until)
+        SELECT said.*, row_number() OVER (
+            PARTITION BY said.polarity ORDER BY stories DESC, s.confidence DESC, entity
+        ) AS place
+        FROM causal.exposures(:start, 1, :since, :until) said JOIN causal.statements s USING (statement_id)
     ) ranked WHERE place <= :most ORDER BY place
 """)
 
@@ -46,7 +51,7 @@ def reasons(connection: Connection, entity: str, within: Filters) -> list[Answer
     return [
         Answer(
             thing=row.topic and TOPIC + row.topic,
-            side=row.impact if row.impact in ("up", "down") else None,
+            side=row.side,
             metric=row.metric,
             stories=row.stories,
             quotes=within.but(

@@ -27,12 +27,15 @@ class Edge(NamedTuple):
 def drivers(matches: Matches, centre: str) -> list[Edge]:
     """The topics and entities in the causes of these statements. For a topic, the entities that are named with it."""
     kinds = {"cause_entities": ""} if centre.startswith(TOPIC) else {"cause_entities": "", "topics": TOPIC}
-    return _strongest(
+    edges = [
         Edge(thing, polarity, stories, matches.filters.but(polarity=polarity or UNKNOWN, **as_cause(thing)))
         for name, prefix in kinds.items()
         for found, polarity, stories in matches.stories_by(func.unnest(column(name)), column("polarity"))
         if (thing := prefix + found) != centre
-    )
+    ]
+    # OPEC is both an institution and a topic, and one of them is enough.
+    doubles = {TOPIC + edge.thing.partition(":")[2] for edge in edges if not edge.thing.startswith(TOPIC)}
+    return _strongest(edge for edge in edges if edge.thing not in doubles)
 
 
 def affected(exposed: Iterable[Answer]) -> list[Edge]:

@@ -21,7 +21,7 @@ _LATEST = text("SELECT max(published_at)::date FROM causal.statements WHERE publ
 _EARLIEST = text("SELECT min(published_at)::date FROM causal.statements WHERE published_at >= :since")
 _RISING = text("""
     SELECT topic, stories, usual FROM causal.topic_trends
-    WHERE week = :week AND (usual IS NULL OR stories > usual)
+    WHERE week = :week AND (usual IS NULL OR stories > greatest(usual, 1))
     ORDER BY surprise DESC NULLS LAST, stories DESC, topic LIMIT :most
 """)
 _HISTORY = text("SELECT week, stories FROM causal.topic_trends WHERE topic = :topic AND week BETWEEN :first AND :week")

@@ -19,13 +19,13 @@ def test_the_pages_answer_why_and_whom_and_every_number_opens_its_stories(
     home, oil, apple, tariffs = map(
         page_at, ["/", "/entities/commodity:oil", "/entities/company:AAPL", "/topics/tariffs"]
     )
-    assert answers(home, "rising")[0] == ("tariffs", 3)
-    assert answers(oil, "up") == [("sanctions", 1)]
-    assert answers(oil, "down") == [("weak demand", 2)]
+    assert answers(home, "rising")[0] == ("Tariffs", 3)
+    assert answers(oil, "up") == [("Sanctions", 1)]
+    assert answers(oil, "down") == [("Weak demand", 2)]
     assert [(name.split()[0], stories) for name, stories in answers(oil, "hurt")] == [("Delta", 1)]
-    assert answers(apple, "down") == [("tariffs", 2), ("Other causes", 1)]
+    assert answers(apple, "down") == [("Tariffs", 2), ("Other causes", 1)]
     assert [stories for _, stories in answers(tariffs, "hurt")] == [2, 1]
-    assert answers(page_at("/entities/company:AAPL", until="2024-03-06"), "down") == [("tariffs", 1)]
+    assert answers(page_at("/entities/company:AAPL", until="2024-03-06"), "down") == [("Tariffs", 1)]
     for page in (home, oil, apple, tariffs, page_at("/topics/tariffs", since="2024-03-06", until="2024-03-06")):
         assert follow_numbers(page) > 3
 
@@ -44,8 +44,8 @@ def test_the_home_page_steps_through_the_weeks_that_have_news(markets, page_at):
             break
         page = page_at("/" + earlier[0])
     assert weeks == ["2024-03-04", "2024-02-26", "2024-02-19"]
-    assert answers(page, "rising") == [("weak demand", 1)]
-    assert "No cause was given" in page_at("/", week="2020-01-01").text_content()
+    assert answers(page, "rising") == [("Weak demand", 1)]
+    assert "no news for this week" in page_at("/", week="2020-01-01").text_content()
 
 
 def test_the_first_releases_addresses_still_search(markets, page_at):

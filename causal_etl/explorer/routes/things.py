@@ -30,7 +30,9 @@ _STEPS_KEPT = 5
 
 
 class Visit(Dates, frozen=True):
-    via: list[Words] = Field([], max_length=_STEPS_KEPT)  # the pages that the graph was walked through
+    """`via` has the entities and topics that the graph was walked through."""
+
+    via: list[Annotated[Words, Field(min_length=1)]] = Field([], max_length=_STEPS_KEPT)
 
 
 @router.get("/entities/{entity:path}")

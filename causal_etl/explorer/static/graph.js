@@ -1,6 +1,7 @@
 // What drives a thing and what it affects, as ribbons that flow from left to right. The table has a row for each ribbon.
 
-const ROW_HEIGHT = 34;
+const ROW_HEIGHT = 40;
+const GAP = 20;
 
 export function graph(figure, colour) {
   const narrow = figure.clientWidth < 600;
@@ -33,9 +34,14 @@ export function graph(figure, colour) {
     return { source, target, value: Number(quotes.dataset.stories), says, link: () => quotes, lineStyle: { color: colour(fill) } };
   });
 
-  const tallest = Math.max(...sides.map((side) => [...nodes.values()].filter((node) => node.side === side).length));
+  const counts = sides.map((side) => [...nodes.values()].filter((node) => node.side === side).length);
+  const totals = sides.map((side) => links.reduce((sum, link, place) => sum + (rows[place].dataset.side === side ? link.value : 0), 0));
+  const inner = 20 + ROW_HEIGHT * Math.max(...counts);
+  // The layout hangs every column from the top. `scale` is its pixels for a story, which the fullest column sets.
+  const scale = Math.min(...sides.map((_, side) => (inner - GAP * (counts[side] - 1)) / totals[side]));
+  centre.localY = (1 - (scale * Math.max(...totals)) / inner) / 2;
   return {
-    height: 70 + ROW_HEIGHT * tallest,
+    height: inner + 28,
     series: {
       type: "sankey",
       data: [centre, ...nodes.values()],
@@ -45,12 +51,12 @@ export function graph(figure, colour) {
       left: labelWidth + 8,
       right: labelWidth + 8,
       nodeWidth: 8,
-      nodeGap: 22,
+      nodeGap: GAP,
       draggable: false,
       layoutIterations: 0, // keeps the table's order
       label: { formatter: ({ data }) => data.text },
       itemStyle: { color: colour("quiet"), borderRadius: 3 },
-      lineStyle: { opacity: 0.45 },
+      lineStyle: { opacity: 0.55 },
       emphasis: { lineStyle: { opacity: 0.85 } },
     },
   };

@@ -40,5 +40,7 @@ window.addEventListener("unhandledrejection", ({ reason }) => {
   if (reason.name !== "AbortError") (dialog.open ? refuseEdit : toast)(reason.message);
 });
 
+const tab = document.querySelector(".top [aria-current]");
+tab?.parentElement.scrollTo(tab.offsetLeft - 100, 0); // on a phone, the tabs do not all fit
 drawCharts(document);
 loadLateParts();

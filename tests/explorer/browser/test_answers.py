@@ -9,7 +9,7 @@ UP_FILL = "rgb(34, 169, 124)"
 
 def test_finding_a_name_walking_the_graph_and_reading_the_quotes(markets, browse):
     page = browse("/")
-    expect(page.locator("#rising .name").first).to_have_text("tariffs")
+    expect(page.locator("#rising .name").first).to_have_text("Tariffs")
     find, drawer = page.get_by_role("combobox", name="Find"), page.get_by_role("dialog", name="Quotes")
     page.keyboard.type("/Macys")
     expect(page.get_by_role("option").first).to_contain_text("Macy's")
@@ -39,7 +39,7 @@ def test_keeping_a_watch_list_and_reading_its_news(markets, browse):
     browse("/watch-lists")
     page.get_by_role("combobox", name="Add").fill("delta")
     page.get_by_role("option", name="Delta").click()
-    expect(page.locator(".member a")).to_have_text(["tariffs", re.compile("Delta")])
+    expect(page.locator(".member a")).to_have_text(["Tariffs", re.compile("Delta")])
     page.get_by_role("button", name="Remove tariffs").click()
     expect(page.locator(".member")).to_have_count(1)
     browse("/")
