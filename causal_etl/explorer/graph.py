@@ -12,7 +12,7 @@ from causal_etl.explorer.filters import UNKNOWN, Filters
 from causal_etl.explorer.matching import Matches
 from causal_etl.explorer.things import as_cause
 
-MOST_NEIGHBOURS = 10  # on each side
+MOST_NEIGHBOURS = 8  # on each side
 
 _SIGNS = ["good", None, "bad"]
 

@@ -1,11 +1,11 @@
 // What drives a thing and what it affects, as ribbons that flow from left to right. The table has a row for each ribbon.
 
-const ROW_HEIGHT = 40;
+const ROW_HEIGHT = 38;
 const GAP = 20;
 
 export function graph(figure, colour) {
-  const narrow = figure.clientWidth < 600;
-  const labelWidth = narrow ? 84 : 170;
+  const narrow = figure.clientWidth < 520;
+  const labelWidth = narrow ? 84 : 140;
   const label = { color: colour("text"), fontSize: narrow ? 11 : 13, width: labelWidth, overflow: "break", lineHeight: narrow ? 12 : 15 };
   const rows = [...figure.querySelectorAll("tbody tr")];
   const sides = ["left", "right"].filter((side) => rows.some((row) => row.dataset.side === side));
@@ -41,13 +41,13 @@ export function graph(figure, colour) {
   const scale = Math.min(...sides.map((_, side) => (inner - GAP * (counts[side] - 1)) / totals[side]));
   centre.localY = (1 - (scale * Math.max(...totals)) / inner) / 2;
   return {
-    height: inner + 28,
+    height: inner + 34,
     series: {
       type: "sankey",
       data: [centre, ...nodes.values()],
       links,
       top: 14,
-      bottom: 14,
+      bottom: 20,
       left: labelWidth + 8,
       right: labelWidth + 8,
       nodeWidth: 8,

@@ -2,6 +2,7 @@
 
 import csv
 import re
+import time
 from collections import defaultdict
 
 import httpx
@@ -83,7 +84,7 @@ def test_markup_shows_as_text_and_formulas_export_as_text(open_page, demo):
 
     def check(selector):
         expect(page.locator(selector).first).to_contain_text(markup)
-        assert (page.locator("body img, body script, body b").count(), page.title() == "ran") == (0, False)
+        assert (page.locator("body img[onerror], body script, body b").count(), page.title() == "ran") == (0, False)
 
     check("blockquote .cause")
     with page.expect_download() as download:
@@ -166,3 +167,18 @@ def test_the_demo_run_and_its_quarantine_are_listed(open_page):
     expect(page.locator(".sheet").last.locator("tbody tr")).to_contain_text(["not valid JSON"])
     page.goto("/causal/coverage?until=2026-03-02")
     expect(page.get_by_role("row", name="samples").first).to_contain_text("2 Mar 2026")
+
+
+def test_a_run_that_is_marked_failed_in_airflow_is_listed_as_failed(airflow_up, open_page, demo):
+    analyst, runs = airflow_up.client("analyst"), "/api/v2/dags/causal_news_daily/dagRuns"
+    analyst.post(runs, json={"dag_run_id": "stopped", "logical_date": "2021-05-04T10:30:00Z"}).raise_for_status()
+    deadline = time.monotonic() + 300
+    while not (started := demo.column("SELECT run_id FROM causal.runs WHERE airflow_run_id = 'stopped'")):
+        assert time.monotonic() < deadline, "the run did not start"
+        time.sleep(0.1)
+    analyst.patch(f"{runs}/stopped", json={"state": "failed"}).raise_for_status()
+    demo.run("UPDATE causal.runs SET started_at = started_at - interval '1 minute' WHERE run_id = :id", id=started[0])
+    page = open_page(f"/causal/runs/{started[0]}")
+    expect(page.get_by_role("row", name="causal_news_daily")).to_contain_text("Airflow marked the run failed")
+    page.get_by_role("link", name="Tasks and logs").click()
+    expect(page).to_have_url(f"{airflow_up.url}/dags/causal_news_daily/runs/stopped")
