@@ -12,7 +12,7 @@ from benchmarks.warehouse import REPEATS, loaded
 from causal_etl.explorer.app import create_app
 from causal_etl.explorer.context import Viewer
 
-# The company and the driver are the commonest ones.
+# The company, the commodity, the topic and the driver are the commonest ones.
 SEARCHES = {
     "no filter": "",
     "one company": "company=T1",
@@ -24,7 +24,14 @@ SEARCHES = {
     "a word in every row": "q=sales",
     "filters that nothing matches": "metric=tax&modality=negated",
 }
-PAGES = {"company suggestions": "/companies?start=t1", "coverage": "/coverage"}
+PAGES = {
+    "home": "/",
+    "the page of a company": "/entities/company:T1",
+    "the page of a commodity": "/entities/commodity:c1",
+    "the page of a topic": "/topics/topic 1",
+    "suggestions": "/suggestions?q=t1",
+    "coverage": "/coverage",
+}
 
 
 def measure() -> Iterator[Figure]:
@@ -36,7 +43,7 @@ def time_pages(engine: Engine) -> Iterator[Figure]:
     paths = {
         f"{part}, {what}": f"{path}?{query}"
         for what, query in SEARCHES.items()
-        for part, path in (("results", "/"), ("charts", "/charts"))
+        for part, path in (("results", "/statements"), ("charts", "/charts"))
     }
     with TestClient(create_app(lambda: engine, lambda: Viewer("benchmark", may_edit=True))) as client:
         for what, path in (paths | PAGES).items():
