@@ -67,7 +67,9 @@ def _warehouse_failed(request: Request, error: DBAPIError) -> Response:
 
 def _answer(request: Request, status: int, message: str) -> Response:
     if "text/html" in request.headers.get("Accept", "") and hasattr(request.state, "viewer"):
-        return render(request, "failure.html", status=status, message=message)
+        page = render(request, "failure.html", message=message)
+        page.status_code = status
+        return page
     return PlainTextResponse(message.replace("`", ""), status, SAFETY_HEADERS)
 
 

@@ -64,7 +64,7 @@ class Filters(Dates, frozen=True):
     modality: str | None = None
     kind: str | None = None
     run: Id | None = None
-    page: int = Field(1, ge=1, le=LAST_PAGE)
+    page: int = Field(default=1, ge=1, le=LAST_PAGE)
 
     @field_validator("driver", "metric", "direction", "impact", "polarity", "modality", "kind")
     @classmethod

@@ -69,7 +69,9 @@ class Matches:
         statements, stories = self.connection.execute(select(func.count(), _STORIES).select_from(some)).one()
         return Total(min(statements, MOST_COUNTED), stories, statements <= MOST_COUNTED)
 
-    def stories_by(self, *keys: ColumnElement[Any], narrowings: Sequence[dict[str, Any]] = ({},)) -> Sequence[Row[Any]]:
+    def stories_by(
+        self, *keys: ColumnElement[Any], narrowings: Sequence[dict[str, Any]] = ({},)
+    ) -> Sequence[Sequence[Any]]:
         """For each value of the keys, its stories under each narrowing of the filters."""
         named = [key.label(f"key_{place}") for place, key in enumerate(keys)]
         narrowed = (and_(true(), *content(Filters(**narrowing))) for narrowing in narrowings)

@@ -23,10 +23,10 @@ SAFETY_HEADERS = {
 }
 
 
-def render(request: Request, template: str, *, status: int = 200, **values: Any) -> HTMLResponse:
+def render(request: Request, template: str, **values: Any) -> HTMLResponse:
     root = request.scope["root_path"]
     page = _templates.get_template(template).render(root=root, viewer=request.state.viewer, **values)
-    return HTMLResponse(page, status, SAFETY_HEADERS)
+    return HTMLResponse(page, headers=SAFETY_HEADERS)
 
 
 def _day(value: date) -> str:

@@ -29,7 +29,7 @@ _HISTORY = text("SELECT week, stories FROM causal.topic_trends WHERE topic = :to
 
 class Rising(NamedTuple):
     topic: str
-    count: Count
+    stories: Count
     usual: float | None
     history: list[int]  # stories in each week, up to this one
     example: Row[Any] | None

@@ -40,7 +40,7 @@ def entity_page(request: Request, warehouse: Warehouse, entity: Words, visit: An
     known = warehouse.execute(_ENTITY, {"entity": entity}).one_or_none()
     if not known and not any(entity in each.members for each in watch_lists.all_lists(warehouse)):
         raise HTTPException(404, f"No statement names {entity}. Try the search box.")
-    return _page(request, warehouse, entity, visit, group=known and known.sector)
+    return _page(request, warehouse, entity, visit, group=known.sector if known else None)
 
 
 @router.get("/topics/{topic:path}")
@@ -70,7 +70,7 @@ def _page(
 
     exposed = answers.exposed(warehouse, thing, within)
     edges = {"left": graph.drivers(own, thing), "right": graph.affected(exposed)}
-    named = [thing, group, *visit.via, *(each.thing for each in (*exposed, *edges["left"]))]
+    named = [thing, group, *visit.via, *(edge.thing for edge in edges["left"])]
     reasons = [] if is_topic else answers.reasons(warehouse, thing, within)
     return render(
         request,
@@ -90,6 +90,6 @@ def _page(
         exposed=exposed,
         moves=charts.ranking(own, "metric", [{"impact": "up"}, {"impact": "down"}]) if is_topic else [],
         edges=edges,
-        names=names_of(warehouse, [*named, *(each.thing for each in reasons)]),
+        names=names_of(warehouse, [*named, *(each.thing for each in reasons + exposed)]),
         lists=watch_lists.all_lists(warehouse),
     )
