@@ -3,6 +3,8 @@ from datetime import UTC, datetime
 
 import pytest
 
+from causal_models.inference.segmenting import sentences
+
 FELL = "Sales fell 4% in the quarter because orders slowed."
 ROSE = "Why did margins rise?"
 RULE = "-" * 80
@@ -99,6 +101,15 @@ def test_the_company_and_time_may_be_spread_over_the_top_lines(items, top):
 def test_an_articles_quotations_do_not_replace_its_text(outcomes):
     record = {"body": FELL, "quotes": [{"speaker": "Ann Vale", "text": ROSE}]}
     assert outcomes("a.json", json.dumps(record)) == [FELL]
+
+
+def test_a_turn_that_starts_small_is_a_sentence_of_its_own(items):
+    small = "orders rose on pricing."
+    text = f"Operator\nWelcome to the call.\n\nAnn Vale\n{small}"
+    turns = [{"speaker": "Operator", "text": "Welcome to the call."}, {"speaker": "Ann Vale", "text": small}]
+    for [call] in (items("a.txt", text), items("a.json", json.dumps({"transcript": turns}))):
+        assert [call.text[start:end] for start, end in sentences(call.text)][-1] == small
+        assert heading_of(call, small).heading == "Ann Vale"
 
 
 def test_a_row_for_each_turn_has_its_speaker_and_company(items):

@@ -58,6 +58,12 @@ def test_a_crawl_that_ends_early_gives_no_part_of_a_page(outcomes, cut):
     assert outcomes("a.warc", whole + whole[:-cut]) == [f"Norvale slides\n{STORY}", "damaged"]
 
 
+def test_a_record_with_a_wrong_length_is_not_cut_to_fit(outcomes):
+    whole = record(page().encode())
+    edited = whole.replace(b"Norvale said", b"Norvale, which makes pumps and valves, said")
+    assert outcomes("a.warc", edited + whole) == ["damaged", f"Norvale slides\n{STORY}"]
+
+
 def test_a_cut_or_swollen_page_is_refused_under_its_address(items, monkeypatch):
     monkeypatch.setattr(limits, "TEXT_BYTES", 10_000)
     bomb = record(gzip.compress(b"a" * 100_000), http="Content-Encoding: gzip")

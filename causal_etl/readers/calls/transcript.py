@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from causal_etl.documents import Document, Filing, Section
 from causal_etl.readers.articles import tickers_in
@@ -128,6 +129,11 @@ def held_at(line: str, options: ReadOptions) -> Moment | None:
     return dates.read_or_none(f"{when['day']} {when['time'] or ''}") or dates.read_or_none(when["day"])
 
 
+def opening(speech: str) -> list[str]:
+    """A turn's first lines. One that starts small needs a blank line above, or it would continue the last sentence."""
+    return ["", speech] if speech[0].islower() else [speech]
+
+
 def part_named(text: str, otherwise: str | None) -> str | None:
     return next((name for name, heading in _PARTS.items() if heading.fullmatch(text)), otherwise)
 
@@ -135,6 +141,9 @@ def part_named(text: str, otherwise: str | None) -> str | None:
 def _spoken(lines: list[str], *, has_headline: bool) -> tuple[str, tuple[Section, ...]]:
     """The text with each speaker's label on a line of its own, and its sections, which are none if nobody speaks."""
     lines = [*lines[:has_headline], *(part for line in lines[has_headline:] if line for part in label_apart(line))]
+    lines[1:] = [
+        part for above, line in pairwise(lines) for part in (opening(line) if speaker_named(above) else [line])
+    ]
     text = "\n".join(lines)
     sections = tuple({each.start: each for each in _sections(lines, has_headline=has_headline)}.values())
     turns = [section.heading for section in sections if section.heading]

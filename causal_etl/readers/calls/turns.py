@@ -4,11 +4,12 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
+from io import StringIO
 from typing import Any, NamedTuple
 
 from causal_etl.documents import Document, Section
 from causal_etl.readers.calls.speakers import LISTS, is_job_title
-from causal_etl.readers.calls.transcript import described, part_named
+from causal_etl.readers.calls.transcript import described, opening, part_named
 from causal_etl.readers.options import ReadOptions
 from causal_etl.readers.text import normalise, one_line
 
@@ -50,19 +51,24 @@ def with_speakers(document: Document, fields: Mapping[str, Any], options: ReadOp
             return document
         document = replace(document, sections=(Section(start=0, name=None, heading=one_line(speaker)[:200]),))
     else:
-        text, sections, part = document.title or "", [], None
-        for name, turns in found.items():
-            part = part_named(name.rpartition(".")[2], part)
-            for turn in turns:
-                if speech := normalise(turn.speech):
-                    part = part_named(turn.part, part)
-                    start = len(text) + bool(text)
-                    sections.append(Section(start=start, name=part, heading=one_line(turn.speaker)[:200] or None))
-                    text += f"\n{speech}" if text else speech
-        document = replace(document, text=text, sections=tuple(sections))
+        document = _spoken(document, found)
     names = (value for name, value in fields.items() if _COMPANY.fullmatch(name) and isinstance(value, str))
     company = one_line(next(names, ""))[:200]
     return described(document, document.title or "", options, company)
+
+
+def _spoken(document: Document, lists: dict[str, list[Turn]]) -> Document:
+    text, sections, part = StringIO(), [], None
+    text.write(document.title or "")
+    for name, turns in lists.items():
+        part = part_named(name.rpartition(".")[2], part)
+        for turn in turns:
+            if speech := normalise(turn.speech):
+                part = part_named(turn.part, part)
+                text.write("\n".join(["", *opening(speech)]) if text.tell() else speech)
+                speaker = one_line(turn.speaker)[:200] or None
+                sections.append(Section(start=text.tell() - len(speech), name=part, heading=speaker))
+    return replace(document, text=text.getvalue(), sections=tuple(sections))
 
 
 def _speaker_of(fields: Mapping[str, Any]) -> str:

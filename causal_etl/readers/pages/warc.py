@@ -33,9 +33,12 @@ def read(file: InputFile) -> Iterator[Document | Rejected]:
                     raise ArchiveLoadFailed("A record has no length")
                 url = web_address(record.rec_headers.get_header("WARC-Target-URI"))
                 try:
-                    if record.rec_type in _CAPTURES and url and not url.endswith("/robots.txt"):
-                        yield from _captured(record, url, f"record {number}", file)
-                    _require_whole(record)
+                    declared = _readable_type(record, url, file) if url and record.rec_type in _CAPTURES else None
+                    content = _payload(record) if declared else b""
+                    _require_whole(record, records)
+                    if url and declared:
+                        with part_of(file, content, url, declared.get_content_charset()) as page:
+                            yield from _captured(page, record.rec_headers, f"record {number}")
                 except Unreadable as error:
                     error.url = url
                     yield error.at(f"record {number}", url or "")
@@ -45,26 +48,28 @@ def read(file: InputFile) -> Iterator[Document | Rejected]:
             raise Unreadable("damaged", f"The WARC file is damaged after {number} records. Fetch it again.") from None
 
 
-def _captured(record: Any, url: str, position: str, file: InputFile) -> Iterator[Document | Rejected]:
+def _captured(page: InputFile, headers: Any, position: str) -> Iterator[Document | Rejected]:
+    captured = headers.get_header("WARC-Date")
+    id = headers.get_header("WARC-Record-ID", "").strip("<>") or f"{page.url} {captured}"
+    return read_part(page, id=id, position=position, known_at=_CLOCK.read_or_none(captured))
+
+
+def _readable_type(record: Any, url: str, file: InputFile) -> Message | None:
+    """The reply's parsed Content-Type, if it may hold an article."""
     warc, http = record.rec_headers, record.http_headers
     declared = Message()
     declared["Content-Type"] = (http or warc).get_header("Content-Type") or "text/html"
     kind = declared.get_content_type()
     status = http.get_statuscode() if http else "200"
-    if status.startswith(("1", "3")) or status == "204" or _PAGE_FURNITURE.match(kind):
-        return
+    if status.startswith(("1", "3")) or status == "204" or url.endswith("/robots.txt") or _PAGE_FURNITURE.match(kind):
+        return None
     if status not in ("200", "203"):
         file.report_unread(f"HTTP {status}", f"Replies with the status {status} were not read. The first is {url}")
     elif not _READABLE.fullmatch(kind):
         file.report_unread(kind, f"Replies of the type {kind} were not read. The first is {url}")
     else:
-        with part_of(file, _payload(record), url, declared.get_content_charset()) as page:
-            yield from read_part(
-                page,
-                id=warc.get_header("WARC-Record-ID", "").strip("<>") or f"{url} {warc.get_header('WARC-Date')}",
-                position=position,
-                known_at=_CLOCK.read_or_none(warc.get_header("WARC-Date")),
-            )
+        return declared
+    return None
 
 
 def _payload(record: Any) -> bytes:
@@ -75,12 +80,13 @@ def _payload(record: Any) -> bytes:
     limits.check_size(record.length, limits.TEXT_BYTES, "one record")
     content: bytes = record.content_stream().read(limits.TEXT_BYTES + 1)
     limits.check_size(len(content), limits.TEXT_BYTES, "one record")
-    _require_whole(record)
     return content
 
 
-def _require_whole(record: Any) -> None:
-    while record.raw_stream.read(limits.MB):
-        pass
+def _require_whole(record: Any, records: WARCIterator) -> None:
+    errors = records.err_count
+    records.read_to_end()
     if record.raw_stream.tell() < record.length:
         raise Unreadable("damaged", "The WARC file ends early, in this record. Fetch it again.")
+    if records.err_count > errors:
+        raise Unreadable("damaged", "The record is longer than its Content-Length says. Fetch the file again.")
