@@ -134,3 +134,9 @@ def test_a_story_about_a_call_is_no_transcript(items):
 def test_headlines_about_calls_are_no_transcript(items):
     headlines = [f"{name} Q1 2024 Earnings Call Transcript" for name in ("Norvale", "Harlowe", "Vex")]
     assert len(items("a.txt", "\n".join([*headlines, "Oil Prices Fall", "Steel makers gain on new orders"]))) == 5
+
+
+def test_a_notice_of_a_call_is_no_transcript(items):
+    contacts = "Ann Vale, Investor Relations\nBo de Wit, Media\nThe company makes pumps and valves."
+    [notice] = items("a.txt", f"Norvale Q1 2024 Earnings Call\nThe call will be held next week.\n{contacts}")
+    assert not any(section.heading == "Bo de Wit" for section in notice.sections)

@@ -6,8 +6,9 @@ from itertools import pairwise
 from causal_etl.documents import Document, Rejected
 from causal_etl.readers import limits
 from causal_etl.readers.articles import article
+from causal_etl.readers.calls.cover import company_in, held_at
 from causal_etl.readers.calls.speakers import speaker_named
-from causal_etl.readers.calls.transcript import RULE, as_call, company_in, held_at
+from causal_etl.readers.calls.transcript import RULE, as_call
 from causal_etl.readers.file import InputFile
 from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.text import normalise, one_line

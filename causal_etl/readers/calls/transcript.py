@@ -1,59 +1,19 @@
-"""What a transcript says of itself: the company, the time of the call, and who speaks in each stretch."""
+"""Tells a transcript from other text, and finds who speaks in each stretch of it."""
 
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from causal_etl.documents import Document, Filing, Section
-from causal_etl.readers.articles import tickers_in
+from causal_etl.documents import Document, Section
+from causal_etl.readers.calls.cover import CALL, company_in, described
 from causal_etl.readers.calls.speakers import label_apart, speaker_named
-from causal_etl.readers.dates import Dates, Moment
-from causal_etl.readers.dates.datelines import DATE
 from causal_etl.readers.options import ReadOptions
 from causal_etl.readers.text.digests import is_list_of_headlines
 
-CALL = re.compile(r"\b(?:earnings|results|conference|analyst|investor)s? (?:conference )?call\b|\btranscript\b", re.I)
 RULE = re.compile(r"^[^\S\n]*+(?:[-=_.*] ?){5,}+$", re.M)
 
 _OPERATOR = re.compile(r"\n(?:Operator|OPERATOR)(?::| *\[| *\n)")
-_PERIOD = (
-    r"(?:[QH][1-4]|[1-4]Q|FQ[1-4]|FY|(?:first|second|third|fourth)[- ]quarter|(?:full|half)[- ]year|fiscal|20\d\d)"
-)
-_PERIODS = rf"(?:{_PERIOD}(?: ?'?\d\d(?:\d\d)?)?\b[ ,-]*(?:and |& )?)+"
-_TITLES = [
-    re.compile(pattern, re.I)
-    for pattern in (
-        rf"{_PERIODS}(?P<company>.+?) (?:earnings|results|conference)\b",  # "Q1 2024 Acme Inc Earnings Call"
-        rf"(?P<company>.+?)(?:'s?|’s?)?(?: \(.*?\).*?| \w+:\w.*?|[,:]| [-–—|])? {_PERIODS}",  # "Acme (ACM) Q1 2024"
-        r"(?P<company>.+?)(?:'s?|’s?)?(?: \(.*?\))? (?:earnings|results) (?:conference )?call",
-    )
-]
-_TITLE_LABEL = re.compile(r"^(?:(?:edited |corrected |final |full )?transcript(?: of|:| -)|title:|event:) ", re.I)
-_TICKER = r"[A-Z]{1,5}(?:\.[A-Z]{1,2})?"
-_SYMBOL = re.compile(
-    rf"\(((?:[A-Za-z]+: ?)?{_TICKER})(?: [-+]?[\d.]+%)?\)|\b(?:NYSE|Nasdaq\w*):({_TICKER})\b"
-    r"|(?:^|Transcript of )([A-Z]{1,5})(?:\.[NOQ]+)?(?: - | earnings)"
-)
-_LABELLED_COMPANY = re.compile(r"^company(?: name)?: (.{2,100})$", re.I | re.M)
-_LABELLED_SYMBOL = re.compile(
-    rf"^(?i:(?:company )?(?:ticker|symbol)): ((?:[A-Z]+: ?)?{_TICKER})(?: US(?: Equity)?)?$", re.M
-)
-# The company above the rest of the title, and the day above the time.
-_SPLIT_LINES = [
-    re.compile(
-        rf"^((?![^\n]*(?:\d{{4}}|:\s\w+\s|transcript))[^\n]{{2,80}})\n(?={_PERIODS}(?:earnings|results))", re.I | re.M
-    ),
-    re.compile(r"(\d\d)\n(?:time: )?(?=\d\d?:\d\d)", re.I),
-]
-_WHEN = re.compile(
-    rf"(?:(?:event |call )?date(?:/time| and time)?: ?|call |\w+day,? )*"
-    rf"(?P<day>{DATE}|\d\d?-[A-Za-z]{{3}}-(?:\d\d){{1,2}}|\d\d?/\d\d?/\d{{4}})"
-    r"(?:(?:,| /| [-–—|@]|,? at)? "
-    r"(?P<time>\d\d?(?:[:.]\d\d(?::\d\d)?)? ?(?:[ap]\.?m\.?)?(?: \(?[A-Za-z ]{2,25}\)?)?))?$",
-    re.I,
-)
-_BEFORE_DATE = re.compile(r"\b(call|transcript|held|published)\b", re.I)
 _PARTS = {
     "Prepared remarks": re.compile(r"(presentation|prepared remarks|management[ _]discussion( section)?):?", re.I),
     "Q&A": re.compile(r"(questions?[ _-](and|&)[ _-]answers?|q ?(&|and) ?a)([ _-](session|section))?:?", re.I),
@@ -61,7 +21,6 @@ _PARTS = {
 }
 _SPEECH = re.compile(r"\b[a-z]+\b.*[.?!…][\"”’)\]]?$|\b[a-z]+ [a-z]+ [a-z]+\b|^\w+[.?!]$")
 _OPENING = 20_000  # characters, within which an operator speaks
-_TOP = 12  # lines
 
 
 def is_transcript(head: str) -> bool:
@@ -82,51 +41,6 @@ def as_call(document: Document, options: ReadOptions) -> Document:
         return document
     first_turn = next(section.start for section in sections if section.heading)
     return described(replace(document, text=text, sections=sections), text[:first_turn], options)
-
-
-def described(call: Document, top: str, options: ReadOptions, company: str | None = None) -> Document:
-    """With what its top lines say. A date that the file gives elsewhere stands, unless they add the time to it."""
-    for split in _SPLIT_LINES:
-        top = split.sub(r"\1 ", top[:3000])
-    lines = top.split("\n")[:_TOP]
-    names = filter(None, (*_LABELLED_COMPANY.findall(top), *map(company_in, lines)))
-    company = company or min(names, key=lambda name: name.isupper() and " " not in name, default=None)  # not "NRV"
-    titles = (line for line in lines if CALL.search(line))
-    symbols = [
-        *_LABELLED_SYMBOL.findall(top),
-        *(each[1] or each[2] or each[3] for each in map(_SYMBOL.search, titles) if each),
-    ]
-    held = next(filter(None, (held_at(line, options) for line in lines)), None)
-    if held and call.published_at and not (call.published_precision == "day" and call.published_at <= held.at):
-        held = None
-    return replace(
-        call,
-        filing=Filing(company=company) if company else None,
-        tickers=call.tickers or tickers_in(symbols)[:1],
-        published_at=held.at if held else call.published_at,
-        published_precision=held.precision if held else call.published_precision,
-    )
-
-
-def company_in(line: str) -> str | None:
-    """The company in a call's title."""
-    if len(line) > 200 or not re.search(r"\b(earnings|results|conference)\b.*\b(call|transcript)\b", line, re.I):
-        return None
-    line = _TITLE_LABEL.sub("", re.sub(r"^[A-Z.]{1,8} - ", "", line))
-    match = next(filter(None, (title.match(line) for title in _TITLES)), None)
-    name = match["company"].strip(" ,-–—") if match else ""
-    is_name = name[:2] != name[:2].lower() and not re.search(r" (?!(and|of|de|plc)\b)[a-z]", name)
-    return name if is_name and not re.match(rf"{_PERIOD}|(earnings|results|conference)\b", name, re.I) else None
-
-
-def held_at(line: str, options: ReadOptions) -> Moment | None:
-    """The date that ends a line: alone, or after the call's title."""
-    when = _WHEN.search(line) if len(line) < 200 else None
-    before = line[: when.start()] if when else ""
-    if not when or (before and not _BEFORE_DATE.search(before)) or re.search(r"(?i)\bend(ed|ing)\W*$", before):
-        return None
-    dates = Dates(options)
-    return dates.read_or_none(f"{when['day']} {when['time'] or ''}") or dates.read_or_none(when["day"])
 
 
 def opening(speech: str) -> list[str]:
@@ -150,10 +64,12 @@ def _spoken(lines: list[str], *, has_headline: bool) -> tuple[str, tuple[Section
     # Subheads in title case look like names, but none comes twice, and none has a job or a colon after it.
     labels = [(name, line) for line in lines[has_headline:] if (name := speaker_named(line))]
     are_people = len(dict(labels)) < len(labels) or sum(len(name) < len(line) for name, line in labels) > 1
-    if CALL.search(text, 0, 1000):
-        is_call = bool(turns) and (are_people or "Operator" in turns)
+    if any(company_in(line) and "transcript" in line.lower() for line in lines[:3]):
+        is_call = bool(turns)
+    elif CALL.search(text, 0, 1000):
+        is_call = "Operator" in turns or (len(turns) > 1 and are_people)
     else:
-        is_call = len(turns) > 1 and "Operator" in turns
+        is_call = "Operator" in turns and len(turns) > 1
     return text, sections if is_call else ()
 
 

@@ -8,8 +8,9 @@ from io import StringIO
 from typing import Any, NamedTuple
 
 from causal_etl.documents import Document, Section
+from causal_etl.readers.calls.cover import described
 from causal_etl.readers.calls.speakers import LISTS, is_job_title
-from causal_etl.readers.calls.transcript import described, opening, part_named
+from causal_etl.readers.calls.transcript import opening, part_named
 from causal_etl.readers.options import ReadOptions
 from causal_etl.readers.text import normalise, one_line
 
