@@ -19,6 +19,7 @@ Head = Callable[[Features, Batch, list[str]], list[Result]]
 
 _GPU_TOKEN_BUDGET = 32_768
 _CPU_TOKEN_BUDGET = 1_024
+_IMPOSSIBLE_ANCHOR = -6.0  # a logit, at which a member has no say in a vote
 
 
 class TorchScorer:
@@ -45,10 +46,15 @@ class TorchScorer:
 
     def stated(self, texts: Sequence[str]) -> list[StatedScores[Floats]]:
         def head(features: Features, batch: Batch, _: list[str]) -> list[StatedScores[Floats]]:
-            output = map(_numpy, self._network.stated(features.words, batch.word_mask))
+            anchors, pointers, attributes = self._network.stated(features.words, batch.word_mask)
+            # Pointers grow with the square of the length, and only a possible anchor's are ever read.
+            possible = anchors > _IMPOSSIBLE_ANCHOR
+            fetched = np.zeros(pointers.shape, dtype=np.float32)
+            fetched[possible.cpu().numpy()] = _numpy(pointers[possible])
+            output = zip(batch.word_mask.sum(1).tolist(), _numpy(anchors), fetched, _numpy(attributes), strict=True)
             return [
                 StatedScores(anchors[:length], pointers[:length, :, :length], attributes[:length])
-                for length, anchors, pointers, attributes in zip(batch.word_mask.sum(1).tolist(), *output, strict=True)
+                for length, anchors, pointers, attributes in output
             ]
 
         return self._score(texts, head)
