@@ -53,7 +53,21 @@ _HEALING = Phase(
     head_learning_rate=5e-4,
     batch_size=32,
 )
-FINISHING = _HEALING.adding("wire", ALL)
+FINISHING = replace(
+    _HEALING,
+    mix={
+        "wire": Share(1.4, 1.1),
+        "open": Share(0.85, 0.4),
+        "stated": Share(0.45, 0.18),
+        "subtle": Share(0.6, 0.1),
+        "passages": Share(0.25, 0.008),
+        "windows": Share(0.15, 0.02),
+        "sentences": Share(0.35, 0.02),
+        "cnc": Share(0.15, 0.15),
+    },
+    learning_rate=4e-5,
+    head_learning_rate=4e-4,
+)
 
 FAST = NetworkRecipe(
     replace(_ROBERTA, gate_layer=3),
