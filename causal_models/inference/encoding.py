@@ -1,10 +1,11 @@
 """A passage as token ids, with each word tied to its tokens so that different encoders score the same words."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
+from tokenizers import Encoding, Tokenizer
 
 from causal_models.inference.scores import MAX_PASSAGE_SENTENCES
 from causal_models.inference.segmenting import sentences, words
@@ -29,16 +30,24 @@ def whole_passages(tokenizer: Tokenizer) -> Tokenizer:
     return tokenizer
 
 
-def token_ids(tokenizer: Tokenizer, text: str) -> NDArray[np.int64]:
-    """Ids alone, which is all that classifying needs."""
-    ids = tokenizer.encode(text.translate(_PLAIN)).ids
-    return np.array(ids, dtype=np.int64) if len(ids) <= MAX_TOKENS else encode(tokenizer, text).ids
+def encode(tokenizer: Tokenizer, text: str, *, with_words: bool = True) -> Encoded:
+    """Takes up to `MAX_WORDS` words. If their tokens do not fit, long words lose their tails; none is dropped.
+
+    Classifying needs no words, and finding them is most of the work.
+    """
+    return _encoded(text, tokenizer.encode(text.translate(_PLAIN)), with_words)
 
 
-def encode(tokenizer: Tokenizer, text: str) -> Encoded:
-    """Takes up to `MAX_WORDS` words. If their tokens do not fit, long words lose their tails; none is dropped."""
-    encoding = tokenizer.encode(text.translate(_PLAIN))
+def encode_all(tokenizer: Tokenizer, texts: Sequence[str], *, with_words: bool = True) -> list[Encoded]:
+    """The same, tokenising on every core."""
+    encodings = tokenizer.encode_batch([text.translate(_PLAIN) for text in texts])
+    return [_encoded(text, encoding, with_words) for text, encoding in zip(texts, encodings, strict=True)]
+
+
+def _encoded(text: str, encoding: Encoding, with_words: bool) -> Encoded:
     ids = np.array(encoding.ids, dtype=np.int64)
+    if not with_words and len(ids) <= MAX_TOKENS:
+        return Encoded(ids, np.zeros((0, 2), dtype=np.int64))
     special = np.array(encoding.special_tokens_mask, dtype=bool)
     content = np.flatnonzero(~special)
     spans = np.array(words(text), dtype=np.int64).reshape(-1, 2)

@@ -12,7 +12,7 @@ import onnxruntime
 from cachetools import FIFOCache
 from tokenizers import Tokenizer
 
-from causal_models.inference.encoding import encode, sentence_count, token_ids, whole_passages
+from causal_models.inference.encoding import encode, sentence_count, whole_passages
 from causal_models.inference.scores import SCHEMES, Floats, QuantifiedScores, StatedScores
 
 Result = TypeVar("Result")
@@ -52,7 +52,8 @@ class OnnxScorer:
 
     def gate(self, texts: Sequence[str]) -> Floats:
         def score(text: str) -> Floats:
-            states, (logits,) = self._graphs["lower"].run(None, {"ids": token_ids(self._tokenizer, text)[None]})
+            ids = encode(self._tokenizer, text, with_words=False).ids
+            states, (logits,) = self._graphs["lower"].run(None, {"ids": ids[None]})
             if logits[SCHEMES.index("stated")] > _MAY_COME_BACK:
                 with self._lock:
                     self._states[text] = states.copy()  # the runtime's own buffers are oversized

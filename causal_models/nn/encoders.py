@@ -32,10 +32,13 @@ def encoder_checksum(architecture: Architecture) -> str:
     return sha256(Path(str(cached_file(architecture.base, SAFE_WEIGHTS_NAME, **_where(architecture)))))
 
 
-def _where(architecture: Architecture) -> dict[str, Any]:
-    """A revision never changes, so once it is in the cache no request is needed."""
-    cached = bool(architecture.revision) and all(
+def is_cached(architecture: Architecture) -> bool:
+    return bool(architecture.revision) and all(
         isinstance(try_to_load_from_cache(architecture.base, name, revision=architecture.revision), str)
         for name in (SAFE_WEIGHTS_NAME, "tokenizer.json")
     )
-    return {"revision": architecture.revision, "local_files_only": cached}
+
+
+def _where(architecture: Architecture) -> dict[str, Any]:
+    """A revision never changes, so once it is in the cache no request is needed."""
+    return {"revision": architecture.revision, "local_files_only": is_cached(architecture)}

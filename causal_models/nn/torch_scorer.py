@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from causal_models.inference.encoding import Encoded, encode, sentence_count
+from causal_models.inference.encoding import Encoded, encode_all, sentence_count
 from causal_models.inference.scores import Floats, QuantifiedScores, StatedScores
 from causal_models.nn.network import Batch, Features, Network, by_token_budget
 from causal_models.nn.precision import mixed_precision
@@ -34,15 +34,13 @@ class TorchScorer:
     def gate(self, texts: Sequence[str]) -> Floats:
         if not self._network.architecture.gate_layer:
             return self.classes(texts)
-        return np.array(self._score(texts, lambda features, *_: list(_numpy(features.gate))))
+        return self._pooled(texts, lambda features: features.gate)
 
     def classes(self, texts: Sequence[str]) -> Floats:
-        return np.array(
-            self._score(texts, lambda features, *_: list(_numpy(self._network.classifier(features.pooled))))
-        )
+        return self._pooled(texts, lambda features: self._network.classifier(features.pooled))
 
     def embed(self, texts: Sequence[str]) -> Floats:
-        return np.array(self._score(texts, lambda features, *_: list(_numpy(features.pooled))))
+        return self._pooled(texts, lambda features: features.pooled)
 
     def stated(self, texts: Sequence[str]) -> list[StatedScores[Floats]]:
         def head(features: Features, batch: Batch, _: list[str]) -> list[StatedScores[Floats]]:
@@ -70,9 +68,12 @@ class TorchScorer:
 
         return self._score(texts, head)
 
+    def _pooled(self, texts: Sequence[str], head: Callable[[Features], Tensor]) -> Floats:
+        return np.array(self._score(texts, lambda features, *_: list(_numpy(head(features))), with_words=False))
+
     @torch.no_grad()
-    def _score(self, texts: Sequence[str], head: Head[Result]) -> list[Result]:
-        encoded = [encode(self._network.tokenizer, text) for text in texts]
+    def _score(self, texts: Sequence[str], head: Head[Result], *, with_words: bool = True) -> list[Result]:
+        encoded = encode_all(self._network.tokenizer, texts, with_words=with_words)
         results: dict[int, Result] = {}
         waiting = list(self._batches(encoded))
         while waiting:
