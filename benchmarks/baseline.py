@@ -1,6 +1,7 @@
 """The usual open set-up: one BERT-base classifies every sentence, and a second tags three in ten.
 
-It runs in PyTorch float32 with length-sorted batches. Its heads are untrained, which does not change the time.
+It runs in PyTorch float32 with length-sorted batches. Its weights are random, which does not change the time, and it
+borrows the default model's tokenizer, whose vocabulary is about BERT's size. So it needs no download.
 """
 
 import time
@@ -9,18 +10,23 @@ from collections.abc import Sequence
 import torch
 import transformers
 
+from causal_models.folder import locate
+from causal_models.inference.onnx_scorer import TOKENIZER
 from causal_models.inference.segmenting import sentences
 from causal_models.nn.precision import best_device
 
-BASE = "google-bert/bert-base-cased"
 BATCH_SIZE = 16
 
 
 def baseline_seconds(texts: Sequence[str]) -> float:
     """Starting up and loading the models are not counted, which favours the baseline."""
-    tokenizer = transformers.AutoTokenizer.from_pretrained(BASE)
-    classifier = transformers.AutoModelForSequenceClassification.from_pretrained(BASE).to(best_device())
-    tagger = transformers.AutoModelForTokenClassification.from_pretrained(BASE, num_labels=5).to(best_device())
+    tokenizer = transformers.PreTrainedTokenizerFast(
+        tokenizer_file=str(locate("fast").path / TOKENIZER), pad_token="<pad>", model_max_length=512
+    )
+    classifier = transformers.AutoModelForSequenceClassification.from_config(transformers.BertConfig())
+    tagger = transformers.AutoModelForTokenClassification.from_config(transformers.BertConfig(num_labels=5))
+    for model in (classifier, tagger):
+        model.to(best_device()).eval()
     started = time.perf_counter()
     every = [span.of(text) for text in texts for span in sentences(text)]
     tagged = [sentence for number, sentence in enumerate(every) if number % 10 < 3]
