@@ -106,6 +106,10 @@ class CompanyList:
         claim = self.claim(name, day)
         return self._entities[claim.id] if claim else None
 
+    def is_brand(self, name: str, day: str = NOW) -> bool:
+        claim = self.claim(name, day)
+        return claim is not None and claim.source == Source.BRAND
+
     def names(self, id_: str) -> list[str]:
         entity = self._entities.get(id_)
         former = self._former_names.get(entity.cik or 0, ()) if entity else ()

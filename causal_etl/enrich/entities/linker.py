@@ -73,9 +73,9 @@ class Linker:
         effect_refers_to: Span | None = None,
     ) -> Links:
         """The `refers_to` spans are the earlier words that "this" or "the move" stands for."""
-        subject = self._subject(effect, metric) or (
-            self._subject(effect_refers_to, metric) if effect_refers_to else None
-        )
+        subject = self._subject(effect, metric)
+        if not subject and effect_refers_to and " " in effect.of(self._article.text):  # "the fall", but not "that"
+            subject = self._subject(effect_refers_to, metric)
         return Links(
             subject,
             self._in(cause, cause_refers_to),

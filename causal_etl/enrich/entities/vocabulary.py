@@ -56,6 +56,7 @@ NOT_A_BUSINESS = _words("heads", "not_a_business")
 GROUPS = _words("heads", "groups")
 NOT_ONE_OWNER = _words("heads", "not_one_owner")
 WORLDWIDE = _words("heads", "worldwide")
+UNITS = _words("heads", "units")
 PRICE_WORDS = _words("heads", "price_words")
 TRAILING = _words("heads", "trailing")
 COMPANY_NOUNS = {
@@ -64,6 +65,9 @@ COMPANY_NOUNS = {
     for noun in nouns.split()
 }
 THING_NOUNS = {noun: type_ for type_, nouns in _LISTS["heads"]["things"].items() for noun in nouns.split()}
+
+RESULTS = _words("headlines", "results")
+SURVEYS = _words("headlines", "surveys")
 
 NATIONAL_SECTORS = _words("things", "national_sectors")
 COMMENTATORS = _words("things", "commentators")

@@ -44,6 +44,11 @@ def is_function_word(word: str) -> bool:
     return _lexicon().get(word) in ("preposition", "conjunction", "subordinator", "auxiliary")
 
 
+def is_finite_verb(word: str) -> bool:
+    """Whether that is what the word most often is."""
+    return _lexicon().get(word) in FINITE
+
+
 def tag(text: str, span: Span) -> list[Token]:
     """`verb` and `past` are finite. Other forms are `infinitive`, `participle` and `gerund`."""
     tokens = [Token(*_look_up(match[0]), *match.span()) for match in _TOKEN.finditer(text, *span)]

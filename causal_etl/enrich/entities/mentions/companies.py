@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from causal_etl.enrich.entities.companies import Company, CompanyList, Source
+from causal_etl.enrich.entities.companies import Company, CompanyList
 from causal_etl.enrich.entities.company_names import name_key, name_words, without_possessive
 from causal_etl.enrich.entities.entity import Entity, Mention
 from causal_etl.enrich.entities.mentions.capitals import Run, Titles, find_runs
@@ -11,7 +11,6 @@ from causal_etl.enrich.entities.mentions.listed import listed_in
 from causal_etl.enrich.entities.mentions.names import NOT_IN_NAMES, Names
 from causal_etl.enrich.entities.things import things
 from causal_etl.enrich.entities.vocabulary import ABBREVIATIONS, ADJECTIVES, TRADES
-from causal_models.spans import Span
 
 
 def find_companies(
@@ -40,7 +39,9 @@ def find_companies(
 
 def _short_names(names: Names, sure: Sequence[Mention]) -> dict[str, Entity]:
     """What else the text may call each company: "Goldman", "Disney", and in capitals "GS" and "J&J"."""
-    written = {(names.name(span), entity) for span, entity in sure if not _is_brand(names, span)}
+    written = {
+        (names.name(span), entity) for span, entity in sure if not names.companies.is_brand(names.name(span), names.day)
+    }
     written |= {(entity.name or "", entity) for entity in names.tagged}
     meanings: dict[str, set[Entity]] = {}
     for name, entity in written:
@@ -55,11 +56,6 @@ def _short_names(names: Names, sure: Sequence[Mention]) -> dict[str, Entity]:
             if len(key) > 1:
                 meanings.setdefault(key, set()).add(entity)
     return {key: found.pop() for key, found in meanings.items() if len(found) == 1}
-
-
-def _is_brand(names: Names, piece: Span) -> bool:
-    claim = names.claim(piece)
-    return bool(claim and claim.source == Source.BRAND)
 
 
 def _all_in(names: Names, run: Run, local: dict[str, Entity], sure: dict[int, Mention]) -> Iterator[Mention]:

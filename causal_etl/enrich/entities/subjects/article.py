@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from causal_etl.enrich.entities.companies import CompanyList
+from causal_etl.enrich.entities.company_names import without_possessive
 from causal_etl.enrich.entities.entity import Entity, Mention
 from causal_etl.enrich.entities.mentions.capitals import Titles
 from causal_etl.enrich.entities.mentions.companies import find_companies
@@ -44,6 +45,7 @@ class Article:
         self.mentions = [mention for mention in names if not _ENDS_A_CODE.match(text, mention.span.end)]
         self.sentences = sentences(text) or [Span(0, 0)]
         self._starts = [mention.span.start for mention in self.mentions]
+        self._companies, self._day = companies, day
         self._clauses: dict[int, list[Clause]] = {}
 
     def within(self, span: Span) -> list[Mention]:
@@ -52,6 +54,12 @@ class Article:
         if first and self.mentions[first - 1].span.end > span.start:
             first -= 1
         return self.mentions[first : bisect_left(self._starts, span.end)]
+
+    def names_only_a_brand(self, tokens: Sequence[Token], company: Entity) -> bool:
+        """As "the new iPhone" does, and "Apple's new iPhone" does not."""
+        starts = (token.start for token in tokens if token.entity == company)
+        names = [found.span.of(self.text) for start in starts for found in self.within(Span(start, start + 1))]
+        return bool(names) and all(self._companies.is_brand(without_possessive(name), self._day) for name in names)
 
     def sentence_at(self, position: int) -> int:
         return max(bisect_right(self.sentences, position, key=lambda sentence: sentence.start) - 1, 0)

@@ -43,6 +43,13 @@ class Discourse:
         named = set(self._focus.named_in_sentence(position, _COMPANY))  # "Acme's owner, Harlowe, refused"
         return named.pop() if len(named) == 1 else None
 
+    def _reporting(self, position: int) -> Entity | None:
+        """The filer, or the company whose results are the story."""
+        if self._filer or not self._focus.is_about_results:
+            return self._filer
+        holder = self._account_holder(position, None)
+        return holder if holder == self._focus.topic else None
+
     def _speaking(self, position: int) -> Entity | None:
         """The company that the article is about, if this sentence opens with it or it is a release of its own."""
         topic, clauses = self._focus.topic, self._clauses_before(position)
@@ -82,7 +89,9 @@ class Discourse:
             case "quantity":
                 if otherwise:  # "demand in China" may be anyone's
                     return self._filer or (otherwise if otherwise.type != "country" else None)
-                return self._filer or self._speaking(position) or self._part_of_economy(position)
+                return self._reporting(position) or self._speaking(position) or self._part_of_economy(position)
+            case "unnamed":
+                return self._reporting(position) or self._surveyed(position)
             case "activity":
                 return otherwise or (None if self._is_national(position) else focus.topic) or self._country(position)
             case "indicator":
@@ -108,7 +117,7 @@ class Discourse:
         earlier = self._clauses_before(position)
         for clause in earlier[:1] + earlier[:0:-1]:
             if entity := self.resolve(clause.owner):
-                return entity if (is_a_companys and _COMPANY(entity)) or _is_the_subject_itself(clause) else None
+                return entity if (is_a_companys and _COMPANY(entity)) or self._is_itself(clause, entity) else None
         if earlier and has_stranger(earlier[-1].opening) and position - earlier[-1].verb.start < _JUST_SAID:
             return None
         if named := focus.named_in_sentence(position, _COMPANY):
@@ -126,28 +135,30 @@ class Discourse:
             if isinstance(clause.owner, Pointer) and clause.owner.kind in ("it", "they"):
                 return focus.company(position) if is_a_companys else None
             if entity := self.resolve(clause.owner):
-                return entity if is_a_companys or _is_the_subject_itself(clause) else None
+                return entity if is_a_companys or self._is_itself(clause, entity) else None
         return focus.company(position) if is_a_companys else None
 
     def _they(self, position: int) -> Entity | None:
-        """A sector or a company, if it is the only subject of this sentence so far, or else of the one before."""
+        """A sector or a company's shares, if it is the only subject of this sentence so far or of the last."""
         sentence = self._article.sentence_at(position)
         clauses = self._clauses_before(position) or (self._article.clauses(sentence - 1) if sentence else [])
         owners = {clause.owner for clause in clauses if clause.owner or clause.verb.word not in REPORTING}
         only = owners.pop() if len(owners) == 1 else None
-        return only if isinstance(only, Entity) and (only.type == "sector" or only.ticker) else None
+        is_plural = any(clause.owner == only and head(clause.opening) == "shares" for clause in clauses)
+        return only if isinstance(only, Entity) and (only.type == "sector" or is_plural) else None
 
     def _described(self, position: int, sector: str | None) -> Entity | None:
         def fits(entity: Entity | None) -> bool:
             return entity is not None and _COMPANY(entity) and (not sector or entity.sector in (None, sector))
 
         focus = self._focus
+        named = focus.named_in_sentence(position, fits)
         for clause in self._clauses_before(position):
             if isinstance(clause.owner, Entity) and fits(clause.owner) and not focus.is_source(clause):
-                return clause.owner
+                return focus.topic if focus.topic in named and _is_an_investor(clause) else clause.owner
             if not clause.owner and has_stranger(clause.opening) and clause.verb.word not in REPORTING:
                 return None
-        if named := focus.named_in_sentence(position, fits):
+        if named:
             return focus.topic if focus.topic in named else named[0]
         current = focus.company(position)
         if found := next(filter(fits, [current, focus.topic if sector else None]), None):
@@ -174,7 +185,7 @@ class Discourse:
         current = focus.company(position)
         if named and current not in named:  # the sentence has turned to others
             return otherwise or (current if current == focus.topic and _COMPANY(named[-1]) else None)
-        return current or otherwise
+        return (current if focus.topic or not focus.is_about_an_economy else None) or otherwise
 
     def _part_of_economy(self, position: int) -> Entity | None:
         """The owner of "orders" where no company is meant: the sector under discussion, else the whole economy."""
@@ -208,9 +219,15 @@ class Discourse:
         clauses = self._article.clauses(self._article.sentence_at(position))
         return [clause for clause in clauses if clause.verb.start < position]
 
+    def _is_itself(self, clause: Clause, entity: Entity) -> bool:
+        """False for "Acme's new phone", which a later "it" stands for as readily as Acme."""
+        opening = clause.opening
+        if head(opening) in ACCOUNTS or clause.verb.word in REPORTING:
+            return True
+        is_a_belonging = opening[-1].entity is None and any(token.entity or token.owns for token in opening[:-1])
+        return not (is_a_belonging or self._article.names_only_a_brand(opening, entity))
 
-def _is_the_subject_itself(clause: Clause) -> bool:
-    """False for "Acme's new phone", which a later "it" stands for as readily as Acme."""
-    has_owner = any(token.owns for token in clause.opening[:-1]) and not clause.opening[-1].entity
-    is_modifier = clause.opening[-1].entity is None and any(token.entity for token in clause.opening)
-    return not (has_owner or is_modifier) or head(clause.opening) in ACCOUNTS or clause.verb.word in REPORTING
+
+def _is_an_investor(clause: Clause) -> bool:
+    """Whether its subject is likelier to have a stake in "the company" than to be it."""
+    return isinstance(clause.owner, Entity) and not clause.owner.ticker

@@ -8,15 +8,24 @@ from causal_etl.enrich.entities.entity import Entity
 from causal_etl.enrich.entities.subjects.article import Article, verb_after
 from causal_etl.enrich.entities.subjects.discourse import Discourse
 from causal_etl.enrich.entities.subjects.implied import Measure, Pointer
-from causal_etl.enrich.entities.subjects.nouns import has_stranger, head, is_someone_elses
+from causal_etl.enrich.entities.subjects.nouns import has_stranger, is_someone_elses
 from causal_etl.enrich.entities.subjects.owners import Owner, owner
-from causal_etl.enrich.entities.subjects.tokens import PRONOUNS, Phrase, Token, is_adverb, is_verb, opening_phrases
+from causal_etl.enrich.entities.subjects.tokens import (
+    POSSESSIVES,
+    PRONOUNS,
+    Phrase,
+    Token,
+    is_adverb,
+    is_verb,
+    opening_phrases,
+)
 from causal_etl.enrich.entities.vocabulary import (
     AUXILIARIES,
     COMPANY_NOUNS,
     CONJUNCTIONS,
     INDICATORS,
     MAYBE_INDICATORS,
+    OTHERS,
     PREPOSITIONS,
     REPORTING,
     TRADING_VERBS,
@@ -29,13 +38,14 @@ from causal_models.inference.segmenting import has_figure
 from causal_models.spans import Span
 
 _EMPTY_IT = re.compile(
-    r"it(?:['’]s)? (?:\w+ ){0,3}?(?:hard|harder|easy|easier|difficult|(?:im)?possible|(?:un)?clear|important|tough"
-    r"|tougher|(?:un)?likely that|necessary|cheaper|time|worth|seems?|appears|looks|means|makes sense|takes|expensive"
-    r"|attractive|appealing|challenging|positive|negative|good|bad|great|better|no \w+)\b"
+    r"it(?:['’]s)? (?:(?!to )\w+ ){0,3}?(?:hard|harder|easy|easier|difficult|(?:im)?possible|(?:un)?clear|important"
+    r"|tough|tougher|(?:un)?likely that|necessary|cheaper|time|worth|seems?|appears|looks|means|makes sense|takes"
+    r"|expensive|attractive|appealing|challenging|positive|negative|good|bad|great|better|unviable|because|no \w+)\b"
     r"|it(?:['’]s| is| was| \w+ be) (?:an?|not|very|really|just|all|about)\b(?! \w+(?:ed|ing)\b)",
     re.I,
 )
 _NATIONAL = INDICATORS | MAYBE_INDICATORS
+_OF_A_BUSINESS = ("revenue", "profit", "margin", "cost", "volume")
 _PRICED = {
     "share_price": ("index", "company", "sector"),
     "market_price": ("commodity", "currency", "index", "rate"),
@@ -44,49 +54,59 @@ _PRICED = {
 
 
 def find_subject(article: Article, discourse: Discourse, effect: Span, metric: str | None) -> Entity | None:
-    tokens = _without_lead_in(article.tokens(effect))
-    if not tokens:
+    tokens = _without_view(_without_lead_in(article.tokens(effect)))
+    if not tokens or _EMPTY_IT.match(article.text, tokens[0].start):
         return None
     if _is_verb_phrase(article, tokens):
-        affected = _object(tokens[1:], metric)
-        if isinstance(affected, Entity) and metric != "action":
-            return affected
-        return (
-            _priced(tokens, metric)
-            or discourse.actor(tokens[0].start)
-            or discourse.resolve(affected or _the_company(tokens))
-        )
+        return _of_verb_phrase(discourse, tokens, metric)
+    subject = _of_clause(discourse, tokens, metric, has_figure(effect.of(article.text)))
+    is_of_a_product = subject and metric in ("other", "market_price") and article.names_only_a_brand(tokens, subject)
+    return None if is_of_a_product else subject  # "the new iPhone is lighter"
+
+
+def _of_verb_phrase(discourse: Discourse, tokens: list[Token], metric: str | None) -> Entity | None:
+    """The thing that was moved, in "lifted Acme's shares". Else who acted, in "cut its forecast"."""
+    affected = _object(tokens[1:], metric)
+    if isinstance(affected, Entity) and metric != "action":
+        return affected
+    return (
+        _priced(tokens, metric)
+        or discourse.actor(tokens[0].start)
+        or discourse.resolve(affected or _the_company(tokens))
+    )
+
+
+def _of_clause(discourse: Discourse, tokens: list[Token], metric: str | None, is_quantified: bool) -> Entity | None:
+    """The owner of the opening phrases, which may have no verb after them."""
     phrases, stop = opening_phrases(tokens)
-    is_view = phrases and head(phrases[0].tokens) in VIEWS and not any(token.owns for token in phrases[0].tokens)
-    if is_view and stop < len(tokens) - 2 and tokens[stop].word == "that":
-        tokens = tokens[stop + 1 :]
-        phrases, stop = opening_phrases(tokens)
-    found = owner(phrases, metric)
-    if isinstance(found, Pointer) and _EMPTY_IT.match(article.text, found.position):
-        return None
     verb = verb_after(tokens, stop)
-    if verb is not None and tokens[verb].word in REPORTING:
-        reported = _reported(tokens, verb, metric)
-        is_party = isinstance(reported, Entity) and reported.type in ("company", "country")
-        is_anonymous = not found or (isinstance(found, Pointer) and found.kind == "businesses" and reported)
-        if is_anonymous or is_party or (isinstance(reported, Measure) and reported.kind == "indicator"):
-            found = reported
-    if isinstance(found, Measure) and found.kind == "quantity" and has_figure(effect.of(article.text)):
+    predicate = [] if verb is None else tokens[verb:]
+    said = predicate[0].word if predicate else None
+    found = owner(phrases, metric)
+    if said in REPORTING:
+        found = _speaker_or_reported(found, predicate[1:], metric)
+    if isinstance(found, Measure) and found.kind == "quantity" and is_quantified:
         found = found._replace(kind="account")
-    subject = discourse.resolve(found)
-    if subject and subject.type == "country" and verb is not None and metric != "rates":
-        return _priced(tokens[verb:], metric) or subject  # "China's data lifted stocks"
-    if subject:
+    if subject := discourse.resolve(found):
+        if subject.type == "country" and predicate and metric != "rates":
+            return _priced(predicate, metric) or subject  # "China's data lifted stocks"
         return None if _has_second_subject(tokens, stop, subject) else subject
-    if verb is not None and tokens[verb].word in TRADING_VERBS and (priced := _priced(tokens[verb:], metric)):
+    if said in TRADING_VERBS and (priced := _priced(predicate, metric)):
         return priced
     if found or not phrases or not _names_no_party(phrases[0].tokens):
         return None
-    predicate = tokens[verb + 1 :] if verb and metric != "action" else []
-    unowned = (
-        Measure("quantity", tokens[0].start) if metric in ("revenue", "profit", "margin", "cost", "volume") else None
-    )
-    return discourse.resolve(_affected(phrases, predicate, metric) or _the_company(tokens) or unowned)
+    affected = _affected(phrases, predicate[1:] if metric != "action" else [], metric)
+    return discourse.resolve(affected or _the_company(tokens) or _implied_by_metric(phrases, metric))
+
+
+def _implied_by_metric(phrases: Sequence[Phrase], metric: str | None) -> Measure | None:
+    """For "a weak quarter" or "a slowdown in hiring", where only the model says what kind of number moved."""
+    tokens = [token for phrase in phrases for token in phrase.tokens]
+    if any(token.entity or token.word in WORLDWIDE or token.word in OTHERS for token in tokens):
+        return None
+    if metric == "economy" and any(token.word in _NATIONAL for token in tokens):
+        return Measure("indicator", tokens[0].start)
+    return Measure("unnamed", tokens[0].start) if metric in _OF_A_BUSINESS else None
 
 
 def _the_company(tokens: Sequence[Token]) -> Owner:
@@ -98,7 +118,7 @@ def _the_company(tokens: Sequence[Token]) -> Owner:
 
 
 def _names_no_party(tokens: Sequence[Token]) -> bool:
-    is_person = tokens[0].word in PRONOUNS or has_stranger(tokens[:1])
+    is_person = tokens[0].word in PRONOUNS or tokens[0].word == "me" or has_stranger(tokens[:1])
     return not (is_person or any(token.entity for token in tokens) or is_someone_elses(tokens))
 
 
@@ -107,17 +127,21 @@ def _affected(phrases: Sequence[Phrase], predicate: list[Token], metric: str | N
     for place, phrase in enumerate(phrases[:4]):
         if is_someone_elses(phrase.tokens):
             return None
-        if phrase.link in ("of", "for", "at", "in", "on", "by", "about") and (found := owner(phrases[place:], metric)):
-            is_only_a_place = isinstance(found, Entity) and found.type == "country" and phrase.link != "of"
-            if not is_only_a_place or (metric == "economy" and len(phrase.tokens) <= 2):
-                return found
-    if any(token.entity for phrase in phrases for token in phrase.tokens):
-        return None
-    if found := _object(predicate, metric):
-        return found
-    said = {token.word for phrase in phrases for token in phrase.tokens}
-    is_national = metric == "economy" and WORLDWIDE.isdisjoint(said) and not _NATIONAL.isdisjoint(said)
-    return Measure("indicator", phrases[0].tokens[0].start) if is_national else None
+        if place and (found := owner(phrases[place:], metric)) and _is_affected(found, phrase, metric):
+            return found
+    is_another_named = any(token.entity for phrase in phrases for token in phrase.tokens)
+    return None if is_another_named else _object(predicate, metric)
+
+
+def _is_affected(found: Entity | Pointer | Measure, phrase: Phrase, metric: str | None) -> bool:
+    """Acme is, in "a setback for Acme" and "a bid by Acme", but not in "protests at Acme" or "doubts about Acme"."""
+    if isinstance(found, Entity) and found.type == "country":
+        return metric == "economy" and (phrase.link == "of" or (phrase.link == "in" and len(phrase.tokens) <= 2))
+    if phrase.link == "by":
+        return metric != "other"
+    if phrase.link == "for" or (phrase.link == "of" and phrase.tokens[0].word in POSSESSIVES):
+        return True
+    return phrase.link in ("of", "at", "in", "on") and metric not in ("other", "action")
 
 
 def _object(predicate: Sequence[Token], metric: str | None) -> Owner:
@@ -169,12 +193,28 @@ def _is_verb_phrase(article: Article, tokens: Sequence[Token]) -> bool:
     )
 
 
-def _reported(tokens: Sequence[Token], verb: int, metric: str | None) -> Owner:
-    """Whom a statement is about: Acme, in "analysts expect Acme's sales to fall"."""
-    rest = _without_lead_in(list(tokens[verb + 1 :]))
+def _without_view(tokens: list[Token]) -> list[Token]:
+    """The clause in "fears that Acme will default", with or without its "that"."""
+    for place, (token, following) in enumerate(pairwise(tokens[:6])):
+        if token.owns or token.word in PREPOSITIONS:
+            break
+        if token.word in VIEWS and following.word in ("that", "the") and place + 3 < len(tokens):
+            return tokens[place + 1 + (following.word == "that") :]
+    return tokens
+
+
+def _speaker_or_reported(speaker: Owner, statement: list[Token], metric: str | None) -> Owner:
+    """Acme, both in "Acme expects sales to fall" and in "analysts expect Acme's sales to fall"."""
+    rest = _without_lead_in(statement)
     if len(rest) > 1 and rest[0].word.endswith("day"):
         rest = _without_lead_in(rest[1:])
-    return owner(opening_phrases(rest)[0], metric) if rest else None
+    reported = owner(opening_phrases(rest)[0], metric) if rest else None
+    match speaker, reported:
+        case (None, _) | (_, Entity(type="company" | "country") | Measure(kind="indicator")):
+            return reported
+        case Pointer(kind="businesses"), _:
+            return reported or speaker
+    return speaker
 
 
 def _priced(tokens: Sequence[Token], metric: str | None) -> Entity | None:

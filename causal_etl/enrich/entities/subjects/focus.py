@@ -8,14 +8,23 @@ from functools import cached_property
 from causal_etl.enrich.entities.entity import Entity
 from causal_etl.enrich.entities.subjects.article import Article, Clause
 from causal_etl.enrich.entities.things import things
-from causal_etl.enrich.entities.vocabulary import COMMENTATORS, NATIONAL_SECTORS, REPORTING
+from causal_etl.enrich.entities.vocabulary import (
+    COMMENTATORS,
+    INDICATORS,
+    MAYBE_INDICATORS,
+    NATIONAL_SECTORS,
+    REPORTING,
+    RESULTS,
+    SURVEYS,
+)
 from causal_models.spans import Span
 
 _RECENT = 4  # sentences for which an entity stays under discussion without being named
 _BROKERS = ("sector:banks", "sector:finance")
+_ECONOMIC = INDICATORS | MAYBE_INDICATORS | SURVEYS
 _BYSTANDER_BEFORE = re.compile(
     r"\b(?:according to|(?:analysts?|economists?|strategists?|manager|director|head of [\w ]{1,30}?) (?:at|with|for)"
-    r"|compiled by|polled by|like|unlike|than|including|such as|rivals?) \Z",
+    r"|(?:compiled|polled|dominated) by|competition (?:from|with)|like|unlike|than|including|such as|rivals?) \Z",
     re.I,
 )
 _BYSTANDER_AFTER = re.compile(
@@ -76,23 +85,33 @@ class Focus:
             entity.type == "country" or entity.id in NATIONAL_SECTORS or things().is_central_bank(entity)
             for entity in self._headline
         )
-        return is_national and self.headline_country is not None and not self.topic
+        is_economic = not _ECONOMIC.isdisjoint(self._headline_words)
+        return is_national and is_economic and self.headline_country is not None and not self.topic
+
+    @cached_property
+    def is_about_results(self) -> bool:
+        """Whether it reports on its company's sales, profit or outlook, so that a bare number is that one's."""
+        return self.topic in self._headline and not RESULTS.isdisjoint(self._headline_words)
+
+    @cached_property
+    def _headline_words(self) -> list[str]:
+        return re.findall(r"[a-z]+", self._article.text.partition("\n")[0].lower())
 
     def company(self, position: int) -> Entity | None:
-        """The last to have been a subject, while that is recent, and else the one that the article is about."""
+        """The one under discussion: the article's, unless another has just been a subject."""
         article = self._article
         sentence = article.sentence_at(position)
         for back in range(sentence - 1, max(sentence - 1 - _RECENT, -1), -1):
+            named = set(filter(of_type("company"), self.named(article.sentences[back])))
             paragraphs = article.text.count("\n", article.sentences[back].start, position)
-            if not self.topic and paragraphs > 1:
+            if self.topic in named or paragraphs > 1:
                 break
             for clause in article.clauses(back):
                 entity = clause.owner
                 if isinstance(entity, Entity) and entity.type == "company" and not self.is_source(clause):
-                    return entity if paragraphs == 0 or back == sentence - 1 or not self.topic else self.topic
+                    return entity if not self.topic or back == sentence - 1 else self.topic if paragraphs else None
                 if not self.topic and isinstance(entity, Entity) and entity.type in ("sector", "country", "index"):
                     return None
-            named = set(filter(of_type("company"), self.named(article.sentences[back])))
             if not self.topic and named:
                 return next((one for one in named if len(named) == 1 and one.sector not in _BROKERS), None)
         return self.topic

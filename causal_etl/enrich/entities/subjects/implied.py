@@ -1,5 +1,6 @@
 """Noun phrases that name no one: they point at an entity, or are a number that must have an owner."""
 
+import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
@@ -12,6 +13,7 @@ from causal_etl.enrich.entities.things import things
 MeasureKind = Literal[
     "account",  # a company's: "gross margin"
     "quantity",  # a company's or a whole market's: "demand"
+    "unnamed",  # a business's, by its metric alone: "a weak quarter"
     "activity",  # a company's or an economy's: "growth"
     "indicator",  # an economy's: "inflation"
     "price",
@@ -19,6 +21,7 @@ MeasureKind = Literal[
     "rate",
 ]
 
+_ACCOUNT = re.compile(r"\b(?:(?:share|stock) price|market (?:value|cap|share)|(?:top|bottom) line)$")
 _PLAIN = words.PRICE_WORDS | words.TRAILING
 _COMPANY_METRICS = frozenset(["revenue", "profit", "margin", "cost", "cash_debt", "volume", "share_price", "tax", None])
 
@@ -72,21 +75,29 @@ def read_pointer(tokens: Sequence[Token]) -> Pointer | None:
     return None
 
 
+def _is_another_owner(token: Token, said: list[str]) -> bool:
+    """As in "a company's revenue" and "the companies' shares"."""
+    return token.word in words.GROUPS or (said[0] in ("a", "an") and token.word in words.COMPANY_NOUNS)
+
+
 def read_measure(tokens: Sequence[Token], metric: str | None) -> Measure | Pointer | None:
     said = [token.word for token in tokens]
     noun, start = head(tokens), tokens[0].start
     nouns = set(said[: said.index(noun) + 1][-3:]) if noun in words.MEASURES else {noun}
-    if metric == "share_price" and len(said) <= 3:
-        if noun in ("market", "markets"):
-            return Measure("stocks", start)
-        if noun in ("sell-off", "selloff", "rally"):
-            return Measure("account", start, things().by_id["index:stocks"])
+    if any(token.owns and _is_another_owner(token, said) for token in tokens):
+        return None
+    if metric == "share_price" and noun in ("market", "markets") and set(said) <= _PLAIN | {noun, "broader", "wider"}:
+        return Measure("stocks", start)
+    if metric == "share_price" and noun in ("sell-off", "selloff", "rally") and len(said) <= 3:
+        return Measure("account", start, things().by_id["index:stocks"])
     if not words.WORLDWIDE.isdisjoint(said) and noun in ("shipments", "deliveries"):  # a whole market's
         return None
-    if said[-2:] == ["share", "price"] or (nouns & words.ACCOUNTS and metric != "rates"):
+    if _ACCOUNT.search(" ".join(said)) or (nouns & words.ACCOUNTS and metric != "rates"):
         return None if said[0] in ("these", "those") else Measure("account", start)
     if not words.WORLDWIDE.isdisjoint(said) and noun not in ("price", "prices"):
         return None
+    if noun in ("jobs", "hiring", "positions") and metric in ("economy", "volume"):
+        return Measure("activity", start)
     is_indicator = nouns & words.INDICATORS or said[-2:] == ["domestic", "product"]
     if is_indicator and metric not in ("revenue", "profit", "margin"):
         return Measure("indicator", start)

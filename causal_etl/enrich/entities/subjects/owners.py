@@ -23,6 +23,8 @@ def owner(phrases: Sequence[Phrase], metric: str | None) -> Owner:
     for place, (link, tokens) in enumerate(phrases):
         if place and link not in words.OWNING_PREPOSITIONS and link != "and":
             break
+        if place and _is_amount(phrases[place - 1].tokens):  # "two points | from growth"
+            link = "of"
         found = _phrase_owner(tokens, metric)
         if isinstance(found, Entity):
             if measure and measure.kind == "quantity" and link == "for" and found.type != "country":
@@ -36,10 +38,14 @@ def owner(phrases: Sequence[Phrase], metric: str | None) -> Owner:
         if is_someone_elses(tokens):
             return measure if link in ("to", "from", "on", "in") and head(tokens) not in words.GROUPS else None
         measure = measure or found
-        goes_on = head(tokens) in words.MEASURES or head(tokens) in words.PARTS or head(tokens)[0].isdigit()
+        goes_on = head(tokens) in words.MEASURES or head(tokens) in words.PARTS or _is_amount(tokens)
         if not (measure or goes_on or any(phrase.link == "and" for phrase in phrases[place + 1 : place + 2])):
             break
     return measure
+
+
+def _is_amount(tokens: Sequence[Token]) -> bool:
+    return head(tokens) in words.UNITS or head(tokens).lstrip("$€£")[:1].isdigit()
 
 
 def _with_measure(measure: Measure, named: Entity, link: str | None) -> Owner:
@@ -62,6 +68,8 @@ def _alone(found: Entity, rest: Sequence[Phrase], metric: str | None) -> Entity 
     if not rest or rest[0].link != "and":
         return found
     other = _phrase_owner(rest[0].tokens, metric)
+    if found.type == "country" and rest[0].tokens[0].entity not in (None, found, other):  # "U.S. and European banks"
+        return other if isinstance(other, Entity) and other.type == "sector" else None
     if isinstance(other, Entity):
         if found.type == other.type == "index" and things().home(found) == things().home(other) is not None:
             return things().stocks_of(things().home(found) or found)
@@ -107,7 +115,7 @@ def _named_owner(
     tokens: Sequence[Token], place: int, entity: Entity, country: Entity | None, metric: str | None
 ) -> Owner:
     token, after, noun = tokens[place], tokens[place + 1 :], head(tokens)
-    if any(other.word in words.OTHERS and not (other.entity or other.owns) for other in after):
+    if _is_another_party(after):
         return entity if entity.type == "sector" and noun in words.GROUPS else None
     match entity.type:
         case "company" if metric == "other" and after and not token.owns and not _is_its_own(after):
@@ -124,14 +132,18 @@ def _named_owner(
             return country
         case "sector" | "commodity" if noun in words.OWN_ACCOUNTS and not country:
             return Measure("account", token.start, entity)
-        case "commodity" if (
-            not token.owns and noun not in words.MEASURES and metric not in ("market_price", "share_price")
-        ):
-            return None
+        case "commodity" if after and not token.owns and noun not in words.MEASURES:
+            return entity if metric in ("market_price", "share_price") and noun not in words.COMPANY_NOUNS else None
         case "index" if token.word in ("street", "nasdaq") and metric not in ("share_price", "market_price", None):
             return None  # its bankers, or the exchange
     is_officer = any(other.word in words.TITLES or other.word in ("chair", "governor") for other in after)
     return None if has_stranger(after) and not is_officer else entity
+
+
+def _is_another_party(after: Sequence[Token]) -> bool:
+    """As in "Acme suppliers" and "Acme analyst Ada Lee", but not in "U.S. consumer spending"."""
+    parties = [token for token in after if token.word in words.OTHERS and not (token.entity or token.owns)]
+    return any(token.word.endswith("s") or head(after) not in words.MEASURES for token in parties)
 
 
 def _is_its_own(after: Sequence[Token]) -> bool:
@@ -149,6 +161,8 @@ def _country_owner(tokens: Sequence[Token], place: int, metric: str | None) -> O
         return token.entity
     if noun in words.ACCOUNTS or (noun in words.MAYBE_ACCOUNTS and metric in ("revenue", "profit", "margin")):
         return Measure("account", token.start, token.entity if token.owns else None)
+    if noun in words.MAYBE_ACCOUNTS and metric == "volume" and not token.owns:  # "U.S. output of the new sedan"
+        return Measure("account", token.start, token.entity)
     if noun in words.COMPANY_NOUNS or has_stranger(after):
         return None
     is_its_own = token.owns and metric in ("economy", "action", "cash_debt", "volume", "tax", "cost")

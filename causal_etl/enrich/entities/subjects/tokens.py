@@ -8,14 +8,17 @@ from causal_etl.enrich.entities.entity import Entity, Mention
 from causal_etl.enrich.entities.vocabulary import (
     ADVERBS,
     AUXILIARIES,
+    CHANGES,
     COMPANY_NOUNS,
     CONJUNCTIONS,
     DETERMINERS,
+    MEASURES,
     PARTICIPLES,
     PREPOSITIONS,
     VERBS,
     VERBS_OR_NOUNS,
 )
+from causal_etl.enrich.wording.tagging import is_finite_verb
 from causal_models.spans import Span
 
 POSSESSIVES = frozenset(["its", "our", "their", "his", "her", "your", "my"])
@@ -89,6 +92,8 @@ def is_verb(tokens: Sequence[Token], place: int) -> bool:
     before = tokens[place - 1] if place else None
     if before and before.word == "than":
         return False
+    if before and before.word == "percent" and token.word in CHANGES:  # "a 5 percent slide"
+        return False
     if token.word in AUXILIARIES:
         return not (token.word == "may" and token.capital and (not before or before.word in PREPOSITIONS))
     if before and (before.word in _BEFORE_NOUNS or (before.owns and not before.entity)) and not before.entity:
@@ -97,6 +102,8 @@ def is_verb(tokens: Sequence[Token], place: int) -> bool:
         return not (before and before.owns and token.word.endswith("s"))
     if token.word in VERBS_OR_NOUNS:
         return _is_verb_here(tokens, place)
+    if token.word.endswith("s") and before and before.entity and not before.owns:  # "Korea grabs a share"
+        return is_finite_verb(token.word) and token.word not in MEASURES
     if token.word.endswith("ed") and "-" not in token.word:
         return (
             before is not None and not before.owns and (token.word not in PARTICIPLES or _is_verb_here(tokens, place))
@@ -154,9 +161,12 @@ def opening_phrases(tokens: Sequence[Token], start: int = 0) -> tuple[list[Phras
 def _joins_modifiers(tokens: Sequence[Token], place: int) -> bool:
     """As in "the power and engineering group", "consumer and business confidence" and "weaker than expected"."""
     if tokens[place].word == "than":
-        return any(token.word in ("expected", "forecast", "anticipated") for token in tokens[place + 1 : place + 2])
-    if tokens[place].word != "and" or not place or tokens[place - 1].entity:
+        following = "".join(token.word for token in tokens[place + 1 : place + 2])
+        return following in ("expected", "forecast", "anticipated") or following.lstrip("$€£")[:1].isdigit()
+    if tokens[place].word != "and" or not place:
         return False
+    if before := tokens[place - 1].entity:  # "oil and gas producer Acme"
+        return before.type == "commodity" and any(one.word in COMPANY_NOUNS for one in tokens[place + 2 : place + 3])
     if tokens[place - 1].word in ("consumer", "business", "investor", "household"):
         return True
     is_described = place > 1 and tokens[place - 2].word == "the" and not tokens[place - 1].capital
@@ -166,7 +176,7 @@ def _joins_modifiers(tokens: Sequence[Token], place: int) -> bool:
 def _in_a_list(tokens: Sequence[Token], comma: int) -> bool:
     """As the comma is in "Acme, Harlowe and Tessary"."""
     following = tokens[comma + 1 : comma + 3]
-    if len(following) < 2 or not comma or not (tokens[comma - 1].entity and following[0].entity):
+    if not (following and comma and tokens[comma - 1].entity and following[0].entity):
         return False
     return not following[0].owns and following[0].entity.type != "country"
 
