@@ -33,7 +33,7 @@ class Company(NamedTuple):
     sic: int | None = None
 
 
-class Source(IntEnum):
+class Authority(IntEnum):
     """Where a name or a ticker comes from, the most trusted first."""
 
     OWN = 0
@@ -48,7 +48,7 @@ class Claim(NamedTuple):
     """That a name or a ticker meant this company between two days."""
 
     id: str
-    source: Source
+    source: Authority
     since: str = ALWAYS
     until: str = NOW
     in_capitals: bool = False  # "UPS" is the company, and "Ups" is not
@@ -74,8 +74,8 @@ class CompanyList:
         self._add_known()
         self._add_sec()
         self._add_former_names()
-        self._add_loaded(sec, Source.LARGE)
-        self._add_loaded(own, Source.OWN)
+        self._add_loaded(sec, Authority.LARGE)
+        self._add_loaded(own, Authority.OWN)
 
     def __getitem__(self, id_: str) -> Entity:
         return self._entities[id_]
@@ -97,7 +97,7 @@ class CompanyList:
         claims = self._by_name.get(name_key(name), [])
         if (key := full_key(name)) != name_key(name) and (exact := self._by_name.get(key)):
             held = [claim for claim in exact if claim.holds_on(day)] or ([] if claims else exact)
-            claims = [*held, *(claim for claim in claims if not held or claim.source == Source.OWN)]
+            claims = [*held, *(claim for claim in claims if not held or claim.source == Authority.OWN)]
         if not claims or not name_key(name):
             return None
         return _best([claim for claim in claims if not claim.in_capitals or _opens_in_capitals(name)], day)
@@ -108,7 +108,7 @@ class CompanyList:
 
     def is_brand(self, name: str, day: str = NOW) -> bool:
         claim = self.claim(name, day)
-        return claim is not None and claim.source == Source.BRAND
+        return claim is not None and claim.source == Authority.BRAND
 
     def names(self, id_: str) -> list[str]:
         entity = self._entities.get(id_)
@@ -139,10 +139,10 @@ class CompanyList:
             id_, until = f"company:{key}", f"{year}-12-31" if year else NOW
             self._keep(id_, Company(ticker or None, int(cik) if cik else None, name, int(sic) if sic else None))
             if ticker:
-                self._by_ticker[ticker].append(Claim(id_, Source.KNOWN, until=until))
+                self._by_ticker[ticker].append(Claim(id_, Authority.KNOWN, until=until))
             for code in codes.split():
-                self._by_ticker[code].append(Claim(id_, Source.FORMER, until=until))
-            for source, written in ((Source.KNOWN, f"{name};{names}"), (Source.BRAND, brands)):
+                self._by_ticker[code].append(Claim(id_, Authority.FORMER, until=until))
+            for source, written in ((Authority.KNOWN, f"{name};{names}"), (Authority.BRAND, brands)):
                 for alias in filter(None, written.split(";")):
                     self._other_names[id_].append(alias)
                     needs_ending = has_legal_form(alias) or name_key(alias) in ordinary_words()
@@ -162,7 +162,7 @@ class CompanyList:
             else:
                 id_ = f"company:{tickers[0]}"
                 self._keep(id_, Company(tickers[0], cik, name, industry))
-            claim = Claim(id_, Source.LARGE if large == "1" else Source.SEC, since)
+            claim = Claim(id_, Authority.LARGE if large == "1" else Authority.SEC, since)
             self._first_days[cik] = since
             self._by_name[key].append(claim)
             for ticker in tickers:
@@ -172,9 +172,9 @@ class CompanyList:
         rows = table("sec-former-names.csv")
         for (cik, name, since, until), key in zip(rows, name_keys([row[1] for row in rows]), strict=True):
             self._former_names[int(cik)].append((name, since, until))
-            self._by_name[key].append(Claim(self._ids[int(cik)], Source.FORMER, since, until))
+            self._by_name[key].append(Claim(self._ids[int(cik)], Authority.FORMER, since, until))
 
-    def _add_loaded(self, entries: Iterable[Company], source: Source) -> None:
+    def _add_loaded(self, entries: Iterable[Company], source: Authority) -> None:
         """An entry keeps the id of the company that it describes, and takes from that one what it leaves out."""
         described: set[str] = set()
         for entry in entries:
@@ -185,20 +185,22 @@ class CompanyList:
                 if listed and listed.name:
                     self._other_names[id_].append(listed.name)
                 old = listed or _entity(id_, Company())
-                if source != Source.OWN and entry.cik and old.cik and entry.cik > old.cik:
+                if source != Authority.OWN and entry.cik and old.cik and entry.cik > old.cik:
                     self._first_days[entry.cik] = _SHIPPED_ON  # a successor that the shipped list did not know
                 self._keep(
                     id_, Company(entry.ticker or old.ticker, entry.cik or old.cik, entry.name, entry.sic or old.sic)
                 )
             elif entry.cik:
                 self._ids.setdefault(entry.cik, id_)
-            claim = Claim(id_, source, ALWAYS if source == Source.OWN else self._first_days.get(entry.cik or 0, ALWAYS))
+            claim = Claim(
+                id_, source, ALWAYS if source == Authority.OWN else self._first_days.get(entry.cik or 0, ALWAYS)
+            )
             if entry.ticker:
                 self._by_ticker[entry.ticker].insert(0, claim)
             if entry.name:
                 self._other_names[id_].append(entry.name)
                 self._by_name[name_key(entry.name)].insert(0, claim)
-                if (short := short_key(entry.name)) not in self._by_name or source == Source.OWN:
+                if (short := short_key(entry.name)) not in self._by_name or source == Authority.OWN:
                     self._by_name[short].append(claim)
 
     def _described_by(self, entry: Company, described: set[str]) -> Entity | None:

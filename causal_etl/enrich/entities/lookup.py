@@ -1,6 +1,6 @@
 """The entity that someone means by an id, a ticker or a plain name."""
 
-from causal_etl.enrich.entities.companies import CompanyList, Source, shipped_companies
+from causal_etl.enrich.entities.companies import Authority, CompanyList, shipped_companies
 from causal_etl.enrich.entities.entity import Entity
 from causal_etl.enrich.entities.mentions.capitals import Titles
 from causal_etl.enrich.entities.mentions.others import find_things
@@ -24,7 +24,7 @@ def find_entity(query: str, companies: CompanyList | None = None) -> Entity | No
     if query.isupper() and by_ticker and not (thing and thing.type in ("country", "currency", "institution")):
         return by_ticker
     claim = companies.claim(query) or companies.claim(query.upper())
-    is_sure = claim and (claim.source != Source.FORMER or not by_ticker)
+    is_sure = claim and (claim.source != Authority.FORMER or not by_ticker)
     return thing or (companies[claim.id] if claim and is_sure else by_ticker)
 
 

@@ -23,7 +23,7 @@ _SENTENCE_OPENING = re.compile(r"""(?:^|\n|[.?!:]["”’)]? |[-–—•] |["�
 _LOWER_CASE_WORD = re.compile(r"(?<![\w'’.-])(?!with\b|from\b|over\b|amid\b|into\b|after\b)[a-z]{4}")
 
 
-class Run(NamedTuple):
+class Capitals(NamedTuple):
     words: list[Span]
     opens_sentence: bool
     in_title: bool  # in a line Where Every Word Has a Capital
@@ -52,9 +52,9 @@ def opens_sentence(text: str, position: int) -> bool:
     return position == 0 or bool(_SENTENCE_OPENING.search(text, max(position - 3, 0), position))
 
 
-def find_runs(text: str, titles: Titles) -> list[Run]:
+def find_runs(text: str, titles: Titles) -> list[Capitals]:
     return [
-        Run(
+        Capitals(
             [Span(*word.span()) for word in _RUN_WORD.finditer(text, *run.span())],
             opens_sentence(text, run.start()),
             titles.hold(run.start()),

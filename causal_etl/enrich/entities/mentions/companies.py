@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from causal_etl.enrich.entities.companies import Company, CompanyList
 from causal_etl.enrich.entities.company_names import name_key, name_words, without_possessive
 from causal_etl.enrich.entities.entity import Entity, Mention
-from causal_etl.enrich.entities.mentions.capitals import Run, Titles, find_runs
+from causal_etl.enrich.entities.mentions.capitals import Capitals, Titles, find_runs
 from causal_etl.enrich.entities.mentions.introduced import described, introduction
 from causal_etl.enrich.entities.mentions.listed import listed_in
 from causal_etl.enrich.entities.mentions.names import NOT_IN_NAMES, Names
@@ -58,7 +58,7 @@ def _short_names(names: Names, sure: Sequence[Mention]) -> dict[str, Entity]:
     return {key: found.pop() for key, found in meanings.items() if len(found) == 1}
 
 
-def _all_in(names: Names, run: Run, local: dict[str, Entity], sure: dict[int, Mention]) -> Iterator[Mention]:
+def _all_in(names: Names, run: Capitals, local: dict[str, Entity], sure: dict[int, Mention]) -> Iterator[Mention]:
     end = 0
     for place, word in enumerate(run.words):
         if word.start < end:
@@ -78,7 +78,7 @@ def _all_in(names: Names, run: Run, local: dict[str, Entity], sure: dict[int, Me
             yield found
 
 
-def _is_short_name(names: Names, run: Run, first: int, last: int) -> bool:
+def _is_short_name(names: Names, run: Capitals, first: int, last: int) -> bool:
     piece = run.words[first].joined(run.words[last])
     name = names.name(piece)
     if name in things().cities:  # Zurich, the insurer, but not "in Zurich"

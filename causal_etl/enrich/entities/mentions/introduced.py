@@ -1,6 +1,6 @@
 """Companies that the text itself marks as such: with a code, a legal form or a description."""
 
-from causal_etl.enrich.entities.companies import Company, Source
+from causal_etl.enrich.entities.companies import Authority, Company
 from causal_etl.enrich.entities.company_names import (
     has_legal_form,
     name_key,
@@ -8,7 +8,7 @@ from causal_etl.enrich.entities.company_names import (
     without_possessive,
 )
 from causal_etl.enrich.entities.entity import Entity, Mention
-from causal_etl.enrich.entities.mentions.capitals import Run
+from causal_etl.enrich.entities.mentions.capitals import Capitals
 from causal_etl.enrich.entities.mentions.codes import Code, code_at
 from causal_etl.enrich.entities.mentions.names import JOINERS, LONGEST_NAME, NOT_IN_NAMES, Names
 from causal_etl.enrich.entities.things import things
@@ -22,7 +22,7 @@ from causal_etl.enrich.entities.vocabulary import (
 from causal_models.spans import Span
 
 
-def introduction(names: Names, run: Run) -> Mention | None:
+def introduction(names: Names, run: Capitals) -> Mention | None:
     """A name that its code or its legal form marks as a company's."""
     words = run.words
     code = code_at(names.text, words[-1].end)
@@ -63,7 +63,7 @@ def _coded(names: Names, piece: Span, code: Code) -> Entity:
         return listed
     if claim:
         listed = names.companies[claim.id]
-        is_distinct = len(name_words(name)) > 1 or claim.source <= Source.KNOWN or code.in_us
+        is_distinct = len(name_words(name)) > 1 or claim.source <= Authority.KNOWN or code.in_us
         if listed.ticker == code.symbol or (is_distinct and claim.holds_on(names.day)):
             return listed
     tagged = (entity for entity in names.tagged if entity.ticker == code.ticker and not entity.name)
@@ -76,12 +76,12 @@ def _with_form(names: Names, piece: Span) -> Entity | None:
     if not has_legal_form(name) or things().is_name(name):
         return None
     claim = names.claim(piece)
-    if claim and (claim.holds_on(names.day) or claim.source <= Source.KNOWN or len(name_words(name)) > 1):
+    if claim and (claim.holds_on(names.day) or claim.source <= Authority.KNOWN or len(name_words(name)) > 1):
         return names.companies[claim.id]
     return names.companies.unlisted(Company(name=name))
 
 
-def described(names: Names, run: Run) -> Span | None:
+def described(names: Names, run: Capitals) -> Span | None:
     """A name that no list has, but that the text treats as a company's: "shares of Quillon"."""
     if run.in_title:
         return None

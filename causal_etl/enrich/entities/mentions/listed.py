@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from causal_etl.enrich.entities.companies import Claim, Source
+from causal_etl.enrich.entities.companies import Authority, Claim
 from causal_etl.enrich.entities.company_names import (
     name_key,
     name_words,
     written_words,
 )
 from causal_etl.enrich.entities.entity import Mention
-from causal_etl.enrich.entities.mentions.capitals import Run
+from causal_etl.enrich.entities.mentions.capitals import Capitals
 from causal_etl.enrich.entities.mentions.names import Names
 from causal_etl.enrich.entities.things import things
 from causal_etl.enrich.entities.vocabulary import (
@@ -17,7 +17,7 @@ from causal_etl.enrich.entities.vocabulary import (
 )
 
 
-def listed_in(names: Names, run: Run) -> Iterator[Mention]:
+def listed_in(names: Names, run: Capitals) -> Iterator[Mention]:
     """Names from the lists that can be taken with no help from the rest of the text."""
     place = 0
     while place < len(run.words):
@@ -30,16 +30,16 @@ def listed_in(names: Names, run: Run) -> Iterator[Mention]:
         place += 1
 
 
-def _is_sure(names: Names, claim: Claim, run: Run, first: int, last: int) -> bool:
+def _is_sure(names: Names, claim: Claim, run: Capitals, first: int, last: int) -> bool:
     piece = run.words[first].joined(run.words[last])
     name = names.name(piece)
     words = name_words(name)
     if names.goes_on(run, last) or things().is_name(name):
         return False
-    is_famous = claim.source <= Source.BRAND
+    is_famous = claim.source <= Authority.BRAND
     is_plain = len(written_words(name)) > 1 or claim.in_capitals or words[0] not in names.ordinary
-    if is_famous and is_plain and not (claim.source == Source.OWN and names.is_surname(words)):
-        return claim.source != Source.BRAND or len(words) == 1 or not run.in_title or words[0] == "model"
+    if is_famous and is_plain and not (claim.source == Authority.OWN and names.is_surname(words)):
+        return claim.source != Authority.BRAND or len(words) == 1 or not run.in_title or words[0] == "model"
     if not names.stands_alone(run, first, last):
         return False
     if not is_famous and not claim.holds_on(names.day):
@@ -47,7 +47,7 @@ def _is_sure(names: Names, claim: Claim, run: Run, first: int, last: int) -> boo
     if len(words) > 1 and not (names.ordinary.issuperset(words) or name.isupper()):
         return True
     if len(words) > 1:
-        return not run.in_title and (is_famous or names.is_likely(piece)) and claim.source <= Source.LARGE
+        return not run.in_title and (is_famous or names.is_likely(piece)) and claim.source <= Authority.LARGE
     if names.has_sure_cue(piece):
         return is_famous or is_plain or not run.capital_says_nothing(first)
     if names.is_surname(words):
@@ -55,4 +55,4 @@ def _is_sure(names: Names, claim: Claim, run: Run, first: int, last: int) -> boo
     is_likely = names.is_likely(piece)
     if is_famous:
         return is_likely or not (run.capital_says_nothing(first) or names.follows_article(piece))
-    return is_plain and is_likely and claim.source <= Source.LARGE and words[0] not in ABBREVIATIONS
+    return is_plain and is_likely and claim.source <= Authority.LARGE and words[0] not in ABBREVIATIONS

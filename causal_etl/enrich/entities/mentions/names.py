@@ -11,7 +11,7 @@ from causal_etl.enrich.entities.company_names import (
     written_words,
 )
 from causal_etl.enrich.entities.entity import Entity
-from causal_etl.enrich.entities.mentions.capitals import Run
+from causal_etl.enrich.entities.mentions.capitals import Capitals
 from causal_etl.enrich.entities.things import things
 from causal_etl.enrich.entities.vocabulary import (
     COMPANY_NOUNS,
@@ -56,12 +56,14 @@ _LIKELY_AFTER = re.compile(
 
 
 class Names:
-    def __init__(self, text: str, runs: list[Run], companies: CompanyList, day: str, tagged: Sequence[Entity]) -> None:
+    def __init__(
+        self, text: str, runs: list[Capitals], companies: CompanyList, day: str, tagged: Sequence[Entity]
+    ) -> None:
         self.text, self.runs, self.companies, self.day, self.tagged = text, runs, companies, day, tagged
         self.ordinary = ordinary_words()
         self.introduced: dict[str, Entity] = {}  # by key: those with a code or a legal form
 
-    def own_start(self, run: Run) -> Span:
+    def own_start(self, run: Capitals) -> Span:
         """The first word of the name that ends this run: "Lufthansa" in "On Monday Germany's Lufthansa"."""
         first = 0
         for place, word in enumerate(run.words[:-1]):
@@ -75,7 +77,7 @@ class Names:
                 first = place + 1
         return run.words[first]
 
-    def pieces(self, run: Run, first: int) -> Iterator[tuple[int, Span]]:
+    def pieces(self, run: Capitals, first: int) -> Iterator[tuple[int, Span]]:
         """The names that could start at this word, longest first."""
         words = run.words
         if words[first].of(self.text) not in JOINERS and self.plain(words[first]) != "the":
@@ -83,7 +85,7 @@ class Names:
                 if words[last].of(self.text).casefold() not in JOINERS:
                     yield last, Span(words[first].start, words[last].end)
 
-    def stands_alone(self, run: Run, first: int, last: int) -> bool:
+    def stands_alone(self, run: Capitals, first: int, last: int) -> bool:
         """Whether the capitalised words beside it are no part of the same name, as "Tom" is of "Tom Ford"."""
         if run.in_title:
             return True
@@ -99,7 +101,7 @@ class Names:
         after = self.plain(run.words[last + 1])
         return after in NOT_IN_NAMES or after.isdigit() or (after == "of" and last > first)
 
-    def goes_on(self, run: Run, last: int) -> bool:
+    def goes_on(self, run: Capitals, last: int) -> bool:
         """As "Samsung" does in "Samsung Heavy", and "Ford" in "Ford Foundation"."""
         if last + 1 == len(run.words) or run.in_title or self.owns(run.words[last]):
             return False
