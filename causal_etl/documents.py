@@ -41,6 +41,7 @@ class Document:
     publisher: str | None = None
     published_at: datetime | None = None
     published_precision: Precision | None = None
+    zone_assumed: bool = False  # its times were written with no zone, and are taken for UTC
     updated_at: datetime | None = None
     tickers: tuple[str, ...] = ()
     filing: Filing | None = None
@@ -57,6 +58,7 @@ class Rejected:
     excerpt: str = ""
     publisher: str | None = None  # with `url`, lets a purge find the record
     url: str | None = None
+    content: str = ""  # all of a record that is longer than its excerpt, for a purge to search
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -28,6 +28,7 @@ SECTIONS = {
         "read": "Show what the readers see in a file.",
         "sources": "Check and try the declared sources.",
         "quarantine": "List and replay the records that were set aside.",
+        "reread": "Read the stored files again with today's readers.",
         "companies": "Load company lists, and link every relation again.",
         "purge": "Remove documents and everything derived from them.",
     },

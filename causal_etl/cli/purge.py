@@ -77,6 +77,9 @@ def _remove(engine: "Engine", rule: "Rule", *, dry_run: bool) -> None:
     if not any(counts.values()):
         click.echo(printable(f"Nothing here belongs to {rule}. Check its spelling against causal.documents."))
     click.echo("Nothing was changed." if dry_run else printable(f"From now on, {rule} is kept out."))
+    for name, documents in list(removed.similar.items())[:10]:
+        hint = f"{documents:,} documents of the publisher {name!r} stay. If it is the same one, purge that name too."
+        click.echo(printable(hint), err=True)
     for digest in sorted(removed.unreadable):
         click.echo(f"Raw file {digest} crashes its reader and was not searched. Check it by hand.", err=True)
     if removed.missing:

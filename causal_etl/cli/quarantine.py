@@ -7,6 +7,7 @@ import click
 from causal_etl.cli.options import airflow_connections, format_option, pass_warehouse
 from causal_etl.cli.output import write_rows
 from causal_etl.cli.read import reading_options
+from causal_etl.cli.run import report
 
 if TYPE_CHECKING:
     from sqlalchemy import Engine
@@ -65,7 +66,6 @@ def replay(engine: "Engine", source: str | None, reason: str | None, options: "R
     """
     from causal_etl.pipeline import replay
     from causal_etl.warehouse.quarantine import Selection
-    from causal_etl.warehouse.runs import describe
 
     with airflow_connections(engine):
-        click.echo(describe(replay.replay(engine, Selection(source, reason), options)))
+        report(engine, replay.replay(engine, Selection(source, reason), options))

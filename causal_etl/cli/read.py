@@ -25,7 +25,7 @@ def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
     @click.option("--column", multiple=True, metavar="ROLE=NAME", help="The column for text, title, published_at...")
     @click.option("--day-first/--month-first", default=None, help="How to read dates such as 01/02/2024.")
     @click.option("--date-format", metavar="PATTERN", help="A strptime pattern for unusual dates.")
-    @click.option("--timezone", default="UTC", show_default=True, help="The zone of times that state none.")
+    @click.option("--timezone", help="The zone of times that state none, such as UTC or America/New_York.")
     @click.option("--encoding", help="The encoding, if it is not UTF-8, UTF-16 or Windows-1252.")
     @click.option("--publisher", help="The publisher of records that name none.")
     @wraps(command)

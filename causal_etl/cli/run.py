@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from causal_etl.cli.options import pass_unchecked_warehouse
-from causal_etl.cli.output import progress
+from causal_etl.cli.output import printable, progress
 from causal_etl.cli.read import reading_options
 
 if TYPE_CHECKING:
-    from sqlalchemy import Engine
+    from sqlalchemy import Engine, Row
 
     from causal_etl.readers import ReadOptions
 
@@ -48,7 +48,17 @@ def load_and_report(engine: "Engine", paths: Sequence[Path], *, source: str, opt
         dag_run, summary = load_files(engine, paths, source=source, options=options, on_progress=on_progress)
 
     if summary:
-        click.echo(runs.describe(summary))
+        report(engine, summary)
         if summary.quarantined and summary.data_docs:
             click.echo(f"Validation report: {summary.data_docs}")
     dag_run.check()
+
+
+def report(engine: "Engine", summary: "Row[Any]") -> None:
+    """A run's counts, and on stderr what its readers left out."""
+    from causal_etl.warehouse import runs, unread
+
+    with engine.connect() as connection:
+        for line in unread.describe(connection, summary.run_id):
+            click.echo(printable(line), err=True)
+    click.echo(runs.describe(summary))

@@ -42,9 +42,19 @@ _COUNT_SHOWN = text("""
 """)
 # Superseded revisions too: a correction does not change what could be acted on before it came.
 _AS_FIRST_KNOWN = text("""
-    SELECT shown.extraction_id, d.known_at
-    FROM causal.document_times d, causal.shown_extraction(d.document_id, d.known_at, 'published') shown
-    WHERE d.document_id = ANY(:ids) AND shown.document_id = d.document_id
+    SELECT DISTINCT ON (document_id) extraction_id, known_at
+    FROM (
+        SELECT document_id, known_at, min(known_at) FILTER (WHERE restored_at IS NULL) OVER (
+            PARTITION BY identity ORDER BY revision DESC ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING
+        ) AS superseded_at
+        FROM causal.document_times d
+        WHERE identity IN (SELECT identity FROM causal.documents WHERE document_id = ANY(:ids))
+            AND EXISTS (SELECT FROM causal.extractions e WHERE e.document_id = d.document_id)
+    ) revisions JOIN causal.extractions e USING (document_id)
+    WHERE document_id = ANY(:ids) AND known_at < coalesce(superseded_at, 'infinity')
+    ORDER BY document_id,
+        (SELECT max(activation_id) FROM causal.activations a WHERE a.model_version = e.model_version) DESC NULLS LAST,
+        model_version
 """)
 _COUNT_SIGNALS = text("""
     INSERT INTO causal.signals

@@ -24,15 +24,18 @@ _WITH_A_CHOICE = text("""
         )
 """)
 _QUOTING = text("SELECT document_id FROM causal.statements WHERE quote = ANY(:sentences)")
-_NEXT_OUTDATED = text("SELECT document_id FROM causal.outdated_documents ORDER BY document_id LIMIT :most")
+_NEXT_OUTDATED = text("SELECT * FROM causal.outdated_documents ORDER BY document_id LIMIT :most")
+_REGROUPED = text("UPDATE causal.outdated_documents SET regroup = false WHERE document_id = ANY(:ids)")
 _TAKE_OUTDATED = text("DELETE FROM causal.outdated_documents WHERE document_id = ANY(:ids) RETURNING *")
 
 
-def documents_loaded(connection: Connection, document_ids: Collection[int]) -> None:
-    """After revisions are added, renumbered or corrected."""
+def documents_loaded(
+    connection: Connection, document_ids: Collection[int], sketches: stories.Sketches | None = None
+) -> None:
+    """After revisions are added, restored or corrected. Give their sketches, and the lock is held only briefly."""
     lock_writes(connection)
     former_copies = stories.with_copies(connection, document_ids)
-    stories.place(connection, former_copies)
+    stories.place(connection, former_copies, sketches)
     _write_all(connection, document_ids)
     choose_shown(connection, former_copies)
 
@@ -82,13 +85,16 @@ def catch_up(engine: Engine) -> Iterator[int]:
     """Work out afresh the documents that are marked as outdated. Yields the size of each batch once it is committed."""
     while True:
         with engine.begin() as connection:
-            if not (document_ids := connection.scalars(_NEXT_OUTDATED, {"most": _OUTDATED_AT_ONCE}).all()):
+            if not (outdated := connection.execute(_NEXT_OUTDATED, {"most": _OUTDATED_AT_ONCE}).all()):
                 return
+            document_ids = [each.document_id for each in outdated]
+            sketches = stories.sketch_stored(connection, [each.document_id for each in outdated if each.regroup])
             deriver = prepare_rewrite(connection, _extractions_of(connection, document_ids))
             lock_writes(connection)
             taken = connection.execute(_TAKE_OUTDATED, {"ids": document_ids}).all()
             regrouped = stories.with_copies(connection, [each.document_id for each in taken if each.regroup])
-            stories.place(connection, regrouped)
+            stories.place(connection, regrouped, sketches)
+            connection.execute(_REGROUPED, {"ids": list(regrouped)})
             _write_all(connection, [each.document_id for each in taken], deriver)
             choose_shown(connection, {*regrouped, *document_ids})
         yield len(document_ids)

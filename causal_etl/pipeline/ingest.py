@@ -16,7 +16,7 @@ from causal_etl.pipeline.purge import ledger
 from causal_etl.pipeline.turns import TurnOver
 from causal_etl.raw_store import RawStore, open_raw_store
 from causal_etl.sources import Context, Item, Source
-from causal_etl.warehouse import files, runs
+from causal_etl.warehouse import files, runs, unread
 from causal_etl.warehouse.database import open_session
 from causal_etl.warehouse.files import RawFile
 from causal_etl.warehouse.runs import Run
@@ -24,6 +24,7 @@ from causal_etl.warehouse.runs import Run
 NO_HISTORY = "It keeps no history, so past days cannot be fetched. causal_news_latest takes in what it has now."
 PURGED = "It was purged, so nothing is taken from it. `causal-etl purge --lift --source NAME` lets it in again."
 STRAY_RECORDS = 2  # the hourly run often has only a record or two, and those are not a batch
+NOTED_FIELDS = 5  # in the source's note; `unread_fields` has them all
 
 Take = Callable[[Connection, Run, Source], list[SourceError]]
 
@@ -56,7 +57,7 @@ def ingest(engine: Engine, run: Run, source: Source, take: Take = take_day) -> N
 
 
 def _take_all(engine: Engine, run: Run, source: Source, take: Take) -> str | None:
-    """Returns a note of what was left for a later run."""
+    """Returns a note of what was left for a later run, or left unread."""
     with open_session(engine) as session:
         if ledger.is_purged(session, source.name):
             if run.mode == "manual":
@@ -64,6 +65,7 @@ def _take_all(engine: Engine, run: Run, source: Source, take: Take) -> str | Non
             return PURGED
         problems = take(session, run, source)
         bad = files.mostly_bad(session, run, source.name)
+        left_out = unread.describe(session, run.run_id, source.name)
     hourly = run.mode == "hourly"
     failures = [
         problem for problem in problems if not isinstance(problem, (Archived, NotReady) if hourly else Archived)
@@ -76,7 +78,7 @@ def _take_all(engine: Engine, run: Run, source: Source, take: Take) -> str | Non
             f"{bad.quarantined:,} of {bad.read:,} records{f' in {bad.file}' if bad.file else ''} were quarantined, "
             "and the rest were loaded. `causal-etl quarantine list` says why."
         )
-    return describe(problems) if problems else None
+    return " ".join([describe(problems)] if problems else left_out[:NOTED_FIELDS]) or None
 
 
 def take_items(session: Connection, intake: Intake, source: Source, day: date | None) -> list[SourceError]:
@@ -113,7 +115,10 @@ def _take(item: Item, source: Source, day: date | None, store: RawStore, intake:
             rolling=not source.has_history,
             day=day,
         )
-        intake.take(file, path)
+        try:
+            intake.take(file, path)
+        except MemoryError:
+            raise ItemError(f"The worker ran out of memory on {item.name}. The next run tries it again.") from None
 
 
 def describe(problems: list[SourceError]) -> str:

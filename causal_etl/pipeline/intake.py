@@ -1,9 +1,11 @@
 """From bytes to rows: read, validate, load, and only then mark the file taken."""
 
 import logging
-from collections import Counter
+from array import array
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -12,18 +14,23 @@ from sqlalchemy import Connection
 
 from causal_etl import readers
 from causal_etl.chunks import chunks
-from causal_etl.documents import Document, Rejected
+from causal_etl.documents import Document, Rejected, Unread
 from causal_etl.enrich import refresh
+from causal_etl.enrich.carry_over import carry_over
+from causal_etl.enrich.stories.grouping import Sketches, sketch
 from causal_etl.errors import summary_of
 from causal_etl.pipeline.purge.blocklist import Blocklist
 from causal_etl.pipeline.seen_ids import SeenIds
 from causal_etl.pipeline.validation import data_docs
 from causal_etl.pipeline.validation.documents import check_documents
 from causal_etl.pipeline.validation.suites import Check
-from causal_etl.warehouse import claims, files, quarantine
+from causal_etl.warehouse import claims, files, quarantine, unread
 from causal_etl.warehouse.database import lock_writes
-from causal_etl.warehouse.documents import Incoming, identify, load_documents
+from causal_etl.warehouse.documents import load_documents
 from causal_etl.warehouse.files import RawFile, Reading
+from causal_etl.warehouse.identity.edits import find_edits
+from causal_etl.warehouse.identity.keys import Incoming, identify
+from causal_etl.warehouse.identity.matching import stored_texts
 from causal_etl.warehouse.quarantine import Held
 from causal_etl.warehouse.runs import Run
 
@@ -40,6 +47,16 @@ def stored_options(options: readers.ReadOptions) -> dict[str, Any]:
     return options.model_dump(mode="json", exclude_defaults=True)
 
 
+@dataclass(slots=True)
+class _Tally:
+    """What a file has given so far."""
+
+    read: int = 0
+    quarantined: int = 0
+    unread: list[Unread] = field(default_factory=list)
+    document_ids: "array[int]" = field(default_factory=lambda: array("q"))
+
+
 class Intake:
     """Gathers the records of many small files, or part of a large one, into each commit."""
 
@@ -51,16 +68,16 @@ class Intake:
         self._held: list[Held] = []
         self._finished: dict[str, Reading] = {}  # by origin
         self._size = 0
-        self._read: Counter[Reading] = Counter()
-        self._quarantined: Counter[Reading] = Counter()
+        self._tallies: dict[Reading, _Tally] = defaultdict(_Tally)
 
     def take(self, file: RawFile, path: Path) -> None:
         if file.origin in self._finished:
             self.commit()
         reading = files.begin_reading(self._session, self._run, file)
         with closing(SeenIds()) as seen:
-            for records, purged in self._blocklist.screen(reading, file.raw_hash, self._read_guarded(file, path)):
-                self._read[reading] += purged
+            parts = self._read_guarded(file, path, self._tallies[reading].unread)
+            for records, purged in self._blocklist.screen(reading, file.raw_hash, parts):
+                self._tallies[reading].read += purged + len(records)
                 for record in records:
                     self._add(record, reading, seen)
                 self._commit_if_full()
@@ -70,24 +87,33 @@ class Intake:
 
     def commit(self) -> None:
         good = self._validate()
-        self._quarantined.update(held.reading for held in self._held)
+        sketches = self._sketch(good)
+        for held in self._held:
+            self._tallies[held.reading].quarantined += 1
         with self._session.engine.begin() as connection:
             lock_writes(connection)
-            if changed := load_documents(connection, good):
-                refresh.documents_loaded(connection, changed)
+            document_ids, changed = load_documents(connection, good)
+            for incoming, document_id in zip(good, document_ids, strict=True):
+                if incoming.reading.follows_another:
+                    self._tallies[incoming.reading].document_ids.append(document_id)
             quarantine.hold_records(connection, self._held)
             for reading in self._finished.values():
-                read, quarantined = self._read.pop(reading, 0), self._quarantined.pop(reading, 0)
-                files.mark_taken(connection, reading, read=read, quarantined=quarantined)
-                quarantine.settle(connection, reading)
+                changed |= _finish(connection, reading, self._tallies.pop(reading))
+            if changed:
+                refresh.documents_loaded(connection, changed, sketches)
         self._documents, self._held, self._finished, self._size = [], [], {}, 0
+
+    def _sketch(self, batch: list[Incoming]) -> Sketches:
+        """Of the new articles, before the write lock is taken."""
+        stored = stored_texts(self._session, batch)
+        new = (incoming for incoming in batch if (incoming.key, incoming.text_hash) not in stored)
+        return sketch({each.text_hash: each.document.text for each in new if not _is_filing(each.document)})
 
     def _commit_if_full(self) -> None:
         if self._size >= COMMIT_CHARACTERS:
             self.commit()
 
     def _add(self, record: Record, reading: Reading, seen: SeenIds) -> None:
-        self._read[reading] += 1
         self._size += _size_of(record)
         if isinstance(record, Rejected):
             self._held.append(Held(reading, "read", record))
@@ -104,9 +130,9 @@ class Intake:
             self._held.append(Held(batch[index].reading, "validate", _rejected(batch[index].document, rule)))
         return [incoming for index, incoming in enumerate(batch) if index not in outcome.failures]
 
-    def _read_guarded(self, file: RawFile, path: Path) -> Iterator[list[Record]]:
+    def _read_guarded(self, file: RawFile, path: Path, left_out: list[Unread]) -> Iterator[list[Record]]:
         """The file's records in parts, giving up at a part that keeps killing the process that reads it."""
-        parts = chunks(_records(file, path), _size_of, COMMIT_CHARACTERS)
+        parts = chunks(_records(file, path, left_out), _size_of, COMMIT_CHARACTERS)
         for number in count():
             work = [f"{file.raw_hash} part {number}"]
             if claims.crashes(self._session, work).get(work[0], 0) >= claims.FATAL_CRASHES:
@@ -121,12 +147,22 @@ class Intake:
             yield part
 
 
-def _records(file: RawFile, path: Path) -> Iterator[Record]:
+def _finish(connection: Connection, reading: Reading, tally: _Tally) -> set[int]:
+    """Mark a file taken, now that all its records are in. Returns the documents that its edits changed."""
+    edits = find_edits(connection, reading, tally.document_ids)
+    carry_over(connection, edits.replacements)
+    files.mark_taken(connection, reading, read=tally.read, quarantined=tally.quarantined)
+    unread.record(connection, reading, tally.unread)
+    quarantine.settle(connection, reading)
+    return edits.changed
+
+
+def _records(file: RawFile, path: Path, left_out: list[Unread]) -> Iterator[Record]:
     options = readers.ReadOptions(**file.options)
     try:
-        yield from readers.read(path, name=file.name, options=options)
-    except (OSError, ImportError):
-        raise  # a full disk or a broken install is not the file's fault
+        yield from readers.read(path, name=file.name, options=options, on_unread=left_out.append)
+    except (OSError, MemoryError, ImportError):
+        raise  # a full disk, a lack of memory or a broken install is not the file's fault
     except Exception as error:
         log.exception("A reader failed on %s", file.name)
         yield Rejected(position="file", reason="reader_failed", detail=summary_of(error))
@@ -143,5 +179,9 @@ def _rejected(document: Document, rule: Check) -> Rejected:
     )
 
 
+def _is_filing(document: Document) -> bool:
+    return bool(document.filing and (document.filing.form or document.filing.cik))
+
+
 def _size_of(record: Record) -> int:
-    return RECORD_OVERHEAD + len(record.text if isinstance(record, Document) else record.excerpt)
+    return RECORD_OVERHEAD + len(record.text if isinstance(record, Document) else record.content or record.excerpt)

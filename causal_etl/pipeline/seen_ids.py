@@ -1,12 +1,20 @@
 """Noticing the records of one file that repeat an earlier one's id."""
 
 import sqlite3
+from dataclasses import replace
 
-from causal_etl.warehouse.documents import Incoming
+from causal_etl.warehouse.identity.keys import Incoming
+from causal_etl.warehouse.identity.likeness import Version, same_article
 
-_CREATE = "CREATE TABLE seen (identity, time, text_hash, place, PRIMARY KEY (identity, time)) WITHOUT ROWID"
-_FIND = "SELECT text_hash, place FROM seen WHERE identity = ? AND time = ?"
-_ADD = "INSERT INTO seen SELECT ?1, ?2, ?3, count(*) FROM seen WHERE identity = ?1"
+_OPENING = 500  # enough of a text to tell whether another is a version of it
+
+_CREATE = """
+    CREATE TABLE texts (key, text_hash, time, PRIMARY KEY (key, text_hash, time)) WITHOUT ROWID;
+    CREATE TABLE ids (identity, time, text_hash, opening, PRIMARY KEY (identity, time));
+"""
+_ADD_TEXT = "INSERT OR IGNORE INTO texts VALUES (?, ?, ?)"
+_ADD_ID = "INSERT OR IGNORE INTO ids VALUES (?, ?, ?, ?)"
+_FIRST = "SELECT text_hash, opening FROM ids WHERE identity = ? AND time = ?"
 
 
 class SeenIds:
@@ -14,20 +22,24 @@ class SeenIds:
 
     def __init__(self) -> None:
         self._database = sqlite3.connect("")
-        self._database.execute(_CREATE)
+        self._database.executescript(_CREATE)
 
     def add(self, incoming: Incoming) -> tuple[Incoming, bool]:
-        """The record as it should be loaded, and False if another text already has its id and update time."""
-        document = incoming.document
-        has_no_id = document.numbered and not document.global_id
-        key = [incoming.identity, str(document.published_at if has_no_id else document.updated_at)]
-        earlier = self._database.execute(_FIND, key).fetchone()
-        if not earlier:
-            self._database.execute(_ADD, [*key, incoming.text_hash])
-        text_hash, place = earlier or self._database.execute(_FIND, key).fetchone()
-        # One headline on two dates is two documents. They are told apart by order, so that a date can be corrected.
-        identity = f"{incoming.identity}-{place}" if has_no_id and place else incoming.identity
-        return incoming._replace(identity=identity, repeated=bool(earlier)), text_hash == incoming.text_hash
+        """The record as it should be loaded, and False if an earlier version of it has the same id and dates."""
+        dated = "" if incoming.has_lasting_id else str(incoming.document.published_at)
+        is_new = self._database.execute(_ADD_TEXT, [incoming.key, incoming.text_hash, dated]).rowcount
+        return incoming._replace(repeated=not is_new), incoming.has_no_id or not self._has_rival(incoming)
 
     def close(self) -> None:
         self._database.close()
+
+    def _has_rival(self, incoming: Incoming) -> bool:
+        document = incoming.document
+        key = [incoming.identity, f"{document.published_at} {document.updated_at}"]
+        opening = document.text[:_OPENING]
+        if self._database.execute(_ADD_ID, [*key, incoming.text_hash, opening.encode(errors="replace")]).rowcount:
+            return False
+        text_hash, first = self._database.execute(_FIRST, key).fetchone()
+        own = replace(Version.of(document), text=opening, title=None)
+        other = replace(own, text=first.decode())
+        return text_hash != incoming.text_hash and same_article(other, own, lasting_id=incoming.has_lasting_id)

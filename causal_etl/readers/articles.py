@@ -57,6 +57,7 @@ def article(
         publisher=publisher,
         published_at=moment.at if moment else None,
         published_precision=moment.precision if moment else None,
+        zone_assumed=bool(moment and moment.zone_assumed),
         updated_at=updated_at,
         tickers=tickers_in(tickers),
         sections=outline_of(text, title),
@@ -86,6 +87,12 @@ def url_identity(url: str) -> str:
     page, _, query = address.partition("?")
     kept = "&".join(part for part in query.split("&") if part and not _TRACKING.match(part))
     return page + (f"?{kept}" if kept else "") + hash_sign + fragment
+
+
+def page_of(url: str) -> str:
+    """The URL without the parts that vary between links to one page."""
+    host, rest = re.findall(r"^(?:\w+://)?([^/?#]*)(.*)", url_identity(url), re.DOTALL)[0]
+    return host.lower().removeprefix("www.") + re.sub(r"/+(?=[?#]|$)", "", rest)
 
 
 def _with_headline(title: str, body: str) -> str:

@@ -17,6 +17,8 @@ PART_DEPTH = 6  # attachments within attachments
 SHEET_ROWS = 1_048_576  # Excel's own
 PDF_PAGES = 10_000
 
+_EXCERPT = 300
+
 
 class Unreadable(Exception):
     """Stops the reading of one record or of a whole file."""
@@ -32,7 +34,8 @@ class Unreadable(Exception):
             position=position,
             reason=self.reason,
             detail=storable(str(self), 1000),
-            excerpt=storable(excerpt, 300),
+            excerpt=storable(excerpt, _EXCERPT),
+            content=excerpt.encode(errors="replace").decode() if len(excerpt) > _EXCERPT else "",
             publisher=self.publisher,
             url=self.url,
         )

@@ -14,16 +14,16 @@ class ReadOptions(BaseModel):
     columns: dict[Role, str] = {}  # the column or dotted JSON path for a role; "" leaves the role empty
     day_first: bool | None = None  # how to read 01/02/2024 when its column does not settle it
     date_format: str | None = None  # a strptime pattern, for dates that nothing else reads
-    timezone: str = "UTC"  # of times that state none
+    timezone: str | None = None  # of times that state none; otherwise they are stored as UTC, and marked
     encoding: str | None = None
     publisher: str | None = None  # of records that name none
     ids_are_global: bool = False  # the id column identifies a record across files
 
     @field_validator("timezone")
     @classmethod
-    def _known_zone(cls, name: str) -> str:
+    def _known_zone(cls, name: str | None) -> str | None:
         try:
-            ZoneInfo(name)
+            ZoneInfo("UTC" if name is None else name)
         except (KeyError, ValueError, OSError):
             raise ValueError(f"{name!r} is not a time zone; use a name such as America/New_York") from None
         return name

@@ -76,7 +76,8 @@ def _describe(path: Path, relative: str) -> ListedFile:
 
 
 def _fingerprint(stat: os.stat_result) -> str:
-    return f"{stat.st_size}:{stat.st_mtime_ns}"
+    """With the inode's change time, since `cp -p` and `rsync -t` can keep both the others through an edit."""
+    return f"{stat.st_size}:{stat.st_mtime_ns}:{stat.st_ctime_ns}"
 
 
 def _copy_settled(path: Path, listed: os.stat_result, target: Path) -> None:

@@ -1,6 +1,5 @@
-"""Loading documents: what identifies one, and what makes a new revision of it."""
+"""Loading documents: the texts that are new, and what a repeated one adds or corrects."""
 
-import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -8,25 +7,27 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, text
 
-from causal_etl.documents import Document, Filing
+from causal_etl.documents import Filing
 from causal_etl.warehouse.bulk import copy_rows
 from causal_etl.warehouse.database import lock_writes
-from causal_etl.warehouse.files import Reading
+from causal_etl.warehouse.identity.keys import Incoming
+from causal_etl.warehouse.identity.matching import match
+from causal_etl.warehouse.identity.revisions import put_in_order
 
 _CREATE_INCOMING = text("""
     CREATE TEMP TABLE incoming ON COMMIT DROP AS
-    SELECT *, 0 AS arrival, '' AS origin, false AS repeated FROM causal.documents WITH NO DATA
+    SELECT *, 0 AS arrival, '' AS origin, '' AS raw_hash, false AS repeated FROM causal.documents WITH NO DATA
 """)
 _INSERT_NEW = text("""
     INSERT INTO causal.documents (
         identity, text_hash, external_id, global_id, source, file_id, position, run_id, text, title, url, publisher,
         published_at, published_precision, updated_at, first_updated_at, first_seen_at, tickers, form, company, cik,
-        sic, period, sections
+        sic, period, sections, record_key, zone_assumed
     )
     SELECT
         identity, text_hash, external_id, global_id, source, file_id, position, run_id, text, title, url, publisher,
         published_at, published_precision, updated_at, first_updated_at, first_seen_at, tickers, form, company, cik,
-        sic, period, sections
+        sic, period, sections, record_key, zone_assumed
     FROM incoming ORDER BY arrival
     ON CONFLICT (identity, text_hash) DO NOTHING RETURNING document_id
 """)
@@ -45,22 +46,29 @@ _NOTE_OTHER_FILES = text("""
 # What only other files gave stays.
 _CORRECT = text("""
     UPDATE causal.documents d
-    SET (url, publisher, published_at, published_precision, tickers)
-      = (i.url, i.publisher, i.published_at, i.published_precision, i.tickers)
+    SET (url, publisher, published_at, published_precision, zone_assumed, tickers, title, sections, form, company, cik,
+         sic, period)
+      = (i.url, i.publisher, i.published_at, i.published_precision, i.zone_assumed, i.tickers, i.title, i.sections,
+         i.form, i.company, i.cik, i.sic, i.period)
     FROM (
-        SELECT d.document_id, i.url, i.publisher,
+        SELECT d.document_id, i.url, i.publisher, i.title, i.sections, i.form, i.company, i.cik, i.sic, i.period,
                coalesce(i.published_at, shared.published_at) AS published_at,
                coalesce(i.published_precision, shared.published_precision) AS published_precision,
+               i.zone_assumed OR coalesce(shared.zone_assumed AND i.published_at IS NULL, false) AS zone_assumed,
                i.tickers || ARRAY(SELECT unnest(d.tickers_elsewhere) EXCEPT SELECT unnest(i.tickers) ORDER BY 1)
                    AS tickers
         FROM incoming i JOIN causal.documents d USING (identity, text_hash)
         JOIN causal.files f ON f.file_id = d.file_id AND f.file_id <> i.file_id AND f.origin = i.origin
-        LEFT JOIN LATERAL (SELECT d.published_at, d.published_precision) shared ON d.tickers_elsewhere IS NOT NULL
-        WHERE NOT i.repeated AND NOT f.rolling
+        LEFT JOIN LATERAL (SELECT d.published_at, d.published_precision, d.zone_assumed) shared
+            ON d.tickers_elsewhere IS NOT NULL
+        WHERE NOT i.repeated AND (NOT f.rolling OR f.raw_hash = i.raw_hash)
     ) i
     WHERE d.document_id = i.document_id
-      AND (d.url, d.publisher, d.published_at, d.published_precision, d.tickers)
-          IS DISTINCT FROM (i.url, i.publisher, i.published_at, i.published_precision, i.tickers)
+      AND (d.url, d.publisher, d.published_at, d.published_precision, d.zone_assumed, d.tickers, d.title, d.sections,
+           d.form, d.company, d.cik, d.sic, d.period)
+          IS DISTINCT FROM
+          (i.url, i.publisher, i.published_at, i.published_precision, i.zone_assumed, i.tickers, i.title, i.sections,
+           i.form, i.company, i.cik, i.sic, i.period)
     RETURNING d.document_id
 """)
 # Any copy of the text may add to what is known. Vendors repeat an article once for each of its tickers.
@@ -71,10 +79,11 @@ _ENRICH = text("""
                                 ELSE d.first_updated_at END,
         published_at = coalesce(d.published_at, i.published_at),
         published_precision = coalesce(d.published_precision, i.published_precision),
+        zone_assumed = d.zone_assumed OR d.published_at IS NULL AND i.zone_assumed,
         tickers = d.tickers || ARRAY(SELECT unnest(i.tickers) EXCEPT SELECT unnest(d.tickers) ORDER BY 1)
     FROM (
         SELECT identity, text_hash, max(updated_at) AS updated_at, min(updated_at) AS first_updated_at,
-               min(published_at) AS published_at,
+               min(published_at) AS published_at, bool_or(zone_assumed) AS zone_assumed,
                (array_agg(published_precision ORDER BY published_at))[1] AS published_precision,
                array_remove(array_agg(ticker), NULL) AS tickers
         FROM incoming LEFT JOIN unnest(tickers) AS ticker ON true GROUP BY identity, text_hash
@@ -84,87 +93,63 @@ _ENRICH = text("""
            OR NOT d.tickers @> i.tickers OR d.published_at IS NULL AND i.published_at IS NOT NULL)
     RETURNING d.document_id
 """)
-# Only the file that gave the later text can take it back, or two sources that disagree would swap for ever.
-_RESTORE = text("""
-    UPDATE causal.documents d SET restored_at = i.first_seen_at
-    FROM incoming i, causal.documents later JOIN causal.files f USING (file_id)
-    WHERE (d.identity, d.text_hash) = (i.identity, i.text_hash)
-      AND later.identity = d.identity AND later.revision > d.revision AND f.origin = i.origin
-      AND later.updated_at IS NOT DISTINCT FROM d.updated_at
-      AND coalesce(later.restored_at, later.first_seen_at) < i.first_seen_at
-    RETURNING d.document_id
-""")
-# Beside revisions that state an update time, one that states none is the original, and dates from its publication.
-# A headline or teaser from another file comes before the whole article, whenever it arrives.
-_RENUMBER = text("""
-    UPDATE causal.documents d SET revision = ordered.revision
+# A text that changed while its update time stood still is known only from when it was seen.
+_DOUBT_UPDATE_TIMES = text("""
+    UPDATE causal.documents d SET first_updated_at = NULL
     FROM (
-        SELECT document_id, row_number() OVER (
-            PARTITION BY identity
-            ORDER BY NOT is_teaser, coalesce(updated_at, original_at, seen_at), seen_at, document_id
-        ) AS revision
-        FROM (
-            SELECT document_id, identity, updated_at, coalesce(restored_at, first_seen_at) AS seen_at,
-                   CASE WHEN count(updated_at) OVER (PARTITION BY identity) > 0 THEN published_at END AS original_at,
-                   EXISTS (
-                       SELECT FROM causal.documents whole
-                       JOIN causal.files its USING (file_id) JOIN causal.files own ON own.file_id = d.file_id
-                       WHERE whole.identity = d.identity AND whole.document_id <> d.document_id
-                         AND its.origin <> own.origin AND octet_length(whole.text) > 2 * octet_length(d.text)
-                         AND (starts_with(whole.text, rtrim(d.text, '….'))
-                              OR whole.title = d.title AND coalesce(d.updated_at <= d.published_at, true))
-                   ) AS is_teaser
-            FROM causal.documents d WHERE identity = ANY (ARRAY(SELECT identity FROM incoming))
-        ) revisions
-    ) ordered
-    WHERE d.document_id = ordered.document_id AND d.revision <> ordered.revision
-    RETURNING d.document_id
+        SELECT document_id, first_seen_at > min(first_seen_at) OVER (PARTITION BY identity, updated_at) AS came_later
+        FROM causal.documents WHERE identity IN (SELECT identity FROM incoming WHERE updated_at IS NOT NULL)
+    ) revision
+    WHERE d.document_id = revision.document_id AND came_later AND d.first_updated_at IS NOT NULL
+        AND d.document_id IN (SELECT unnest(CAST(:new AS bigint[])))
+""")
+_HELD_AGAIN = text("""
+    UPDATE causal.documents d SET dropped_at = NULL
+    FROM incoming i, causal.files f
+    WHERE (d.identity, d.text_hash) = (i.identity, i.text_hash) AND d.dropped_at <= i.first_seen_at
+        AND f.file_id = d.file_id AND f.origin = i.origin
+""")
+_STORED_AS = text("""
+    SELECT d.document_id FROM incoming JOIN causal.documents d USING (identity, text_hash) ORDER BY arrival
 """)
 
 
-class Incoming(NamedTuple):
-    document: Document
-    reading: Reading
-    identity: str
-    text_hash: str
-    repeated: bool = False  # its file has already given this text
+class Loaded(NamedTuple):
+    document_ids: list[int]  # one for each record
+    changed: set[int]
 
 
-def identify(document: Document, reading: Reading) -> Incoming:
-    text_hash = _sha256(document.text)
-    if document.global_id:
-        parts = [document.global_id]
-    elif document.numbered:  # a row number changes hands when rows are added
-        parts = [reading.origin, text_hash]
-    else:
-        parts = [reading.origin, document.id]
-    return Incoming(document, reading, _sha256(json.dumps(parts))[:32], text_hash)
-
-
-def load_documents(connection: Connection, batch: Sequence[Incoming]) -> list[int]:
-    """Add the texts that are new, and return the revisions that changed. Loading a batch again changes nothing."""
+def load_documents(connection: Connection, batch: Sequence[Incoming]) -> Loaded:
+    """Add the texts that are new. Loading a batch again changes nothing."""
     if not batch:
-        return []
+        return Loaded([], set())
     lock_writes(connection)
+    batch = match(connection, batch)
     connection.execute(_CREATE_INCOMING)
     copy_rows(connection, "incoming", [_row(incoming) | {"arrival": n} for n, incoming in enumerate(batch)])
     connection.execute(text("ANALYZE incoming (identity)"))
-    changed: set[int] = set(connection.scalars(_INSERT_NEW))
+    new = set(connection.scalars(_INSERT_NEW))
+    connection.execute(_DOUBT_UPDATE_TIMES, {"new": list(new)})
     connection.execute(_NOTE_OTHER_FILES)
-    for step in (_CORRECT, _ENRICH, _RESTORE, _RENUMBER):
-        changed.update(connection.scalars(step))
+    connection.execute(_HELD_AGAIN)
+    changed = {*new, *connection.scalars(_CORRECT), *connection.scalars(_ENRICH)}
+    document_ids = list(connection.scalars(_STORED_AS))
     connection.execute(text("DROP TABLE incoming"))
-    return sorted(changed)
+    repeated = {id_: incoming.reading for id_, incoming in zip(document_ids, batch, strict=True) if id_ not in new}
+    restored = put_in_order(connection, {incoming.identity for incoming in batch}, repeated)
+    return Loaded(document_ids, changed | restored)
 
 
 def _row(incoming: Incoming) -> dict[str, Any]:
     document, reading = incoming.document, incoming.reading
     return {
         "identity": incoming.identity,
+        "record_key": incoming.key,
         "text_hash": incoming.text_hash,
         "repeated": incoming.repeated,
         "source": reading.source,
         "origin": reading.origin,
+        "raw_hash": reading.raw_hash,
         "file_id": reading.file_id,
         "run_id": reading.run_id,
         "first_seen_at": reading.seen_at,
@@ -177,13 +162,10 @@ def _row(incoming: Incoming) -> dict[str, Any]:
         "publisher": document.publisher,
         "published_at": document.published_at,
         "published_precision": document.published_precision,
+        "zone_assumed": document.zone_assumed,
         "updated_at": document.updated_at,
         "first_updated_at": document.updated_at,
         "tickers": document.tickers,
         "sections": json.dumps([asdict(section) for section in document.sections]),
         **asdict(document.filing or Filing()),
     }
-
-
-def _sha256(value: str) -> str:
-    return hashlib.sha256(value.encode(errors="surrogatepass")).hexdigest()

@@ -34,17 +34,28 @@ _BEGIN = text("""
     )
     RETURNING file_id, seen_at
 """)
+_READ_BEFORE = text("""
+    SELECT EXISTS (SELECT FROM causal.files WHERE source = :source AND origin = :origin AND file_id <> :file_id)
+""")
+_EVERY_VERSION = text("""
+    SELECT source, origin, fingerprint, name, options, raw_hash, rolling, day, seen_at FROM (
+        SELECT DISTINCT ON (source, origin, raw_hash) * FROM causal.files
+        WHERE source = coalesce(:source, source) AND taken_at IS NOT NULL AND read > 0
+        ORDER BY source, origin, raw_hash, seen_at DESC, file_id DESC
+    ) versions ORDER BY seen_at, file_id
+""")
 # New documents are counted here, and not as they load, so that an interrupted attempt's still count as new.
 _MARK_TAKEN = text("""
     WITH loaded AS (
-        SELECT count(*) AS new FROM causal.documents WHERE file_id = :file_id
+        SELECT count(*) AS new, count(*) FILTER (WHERE published_at IS NULL) AS undated
+        FROM causal.documents WHERE file_id = :file_id
     ), file AS (
         UPDATE causal.files SET taken_at = now(), read = :read, new = loaded.new, quarantined = :quarantined,
                                 unchanged = :read - loaded.new - :quarantined
-        FROM loaded WHERE file_id = :file_id RETURNING files.*
+        FROM loaded WHERE file_id = :file_id RETURNING files.*, undated
     )
     UPDATE causal.runs r SET read = r.read + f.read, new = r.new + f.new, unchanged = r.unchanged + f.unchanged,
-                             quarantined = r.quarantined + f.quarantined
+                             quarantined = r.quarantined + f.quarantined, undated = r.undated + f.undated
     FROM file f WHERE r.run_id = f.run_id
 """)
 _MOSTLY_BAD = text("""
@@ -81,6 +92,8 @@ class Reading(NamedTuple):
     run_id: int
     source: str
     origin: str
+    raw_hash: str
+    follows_another: bool = False  # the file has been read before
 
 
 class BadBatch(NamedTuple):
@@ -97,11 +110,17 @@ def last_taken(connection: Connection, source: str, options: dict[str, Any], ori
 def begin_reading(connection: Connection, run: Run, file: RawFile) -> Reading:
     values = asdict(file) | {"run_id": run.run_id, "options": json.dumps(file.options)}
     file_id, seen_at = connection.execute(_RESUME, values).first() or connection.execute(_BEGIN, values).one()
-    return Reading(file_id, seen_at, run.run_id, file.source, file.origin)
+    follows_another = connection.execute(_READ_BEFORE, values | {"file_id": file_id}).scalar_one()
+    return Reading(file_id, seen_at, run.run_id, file.source, file.origin, file.raw_hash, follows_another)
 
 
 def mark_taken(connection: Connection, reading: Reading, *, read: int, quarantined: int) -> None:
     connection.execute(_MARK_TAKEN, {"file_id": reading.file_id, "read": read, "quarantined": quarantined})
+
+
+def every_version(connection: Connection, source: str | None) -> list[RawFile]:
+    """The distinct bytes that each file was taken with, oldest first."""
+    return [RawFile(**row) for row in connection.execute(_EVERY_VERSION, {"source": source}).mappings()]
 
 
 def mostly_bad(connection: Connection, run: Run, source: str) -> BadBatch | None:

@@ -19,7 +19,8 @@ _START = text("""
     INSERT INTO causal.runs (dag_id, airflow_run_id, mode, day) VALUES (:dag_id, :airflow_run_id, :mode, :day)
     ON CONFLICT (dag_id, airflow_run_id) DO UPDATE SET
         day = excluded.day, model_version = NULL, state = 'running', error = NULL, started_at = now(),
-        finished_at = NULL, read = 0, new = 0, unchanged = 0, quarantined = 0, planned = 0, extracted = 0, relations = 0
+        finished_at = NULL, read = 0, new = 0, unchanged = 0, quarantined = 0, planned = 0, extracted = 0,
+        relations = 0, undated = 0
     RETURNING run_id, mode, day
 """)
 _FORGET = text("""
@@ -111,8 +112,10 @@ def summary(connection: Connection, run: Run) -> Row[Any]:
 
 
 def describe(summary: Row[Any]) -> str:
+    undated = f"Undated: {summary.undated:,} of the new documents, which trends and back-tests leave out\n"
     return (
         f"Records: {summary.read:,} read = {summary.new:,} new + {summary.unchanged:,} unchanged"
         f" + {summary.quarantined:,} quarantined\n"
+        f"{undated if summary.undated else ''}"
         f"Relations: {summary.relations:,} found in {summary.extracted:,} documents"
     )

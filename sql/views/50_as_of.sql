@@ -2,6 +2,8 @@ CREATE OR REPLACE VIEW causal.document_times AS
 SELECT document_id, identity, revision, first_seen_at, restored_at,
     CASE WHEN published_at IS NOT NULL THEN greatest(
         published_at + CASE published_precision WHEN 'day' THEN interval '24 hours' ELSE '0' END,
+        -- A time with no zone may be a local one, as late as California's, unless we had it before that.
+        CASE WHEN zone_assumed THEN least(greatest(published_at, first_updated_at) + interval '8 hours', first_seen_at) END,
         -- A rewrite keeps its first publication time. With no update time, all we know is when we saw it.
         coalesce(first_updated_at, (
             SELECT d.first_seen_at FROM causal.documents older
@@ -58,7 +60,8 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
             -- The original comes first: it nearly always settles the matter, however many copies there are.
             SELECT * FROM causal.statements_known(moment, clock) WHERE statement_id = s.repeats
             UNION ALL
-            SELECT * FROM causal.statements_known(moment, clock) WHERE repeats = coalesce(s.repeats, s.statement_id)
+            SELECT * FROM causal.statements_known(moment, clock)
+            WHERE repeats = coalesce(s.repeats, s.statement_id) AND identity <> s.identity
         ) copy
         WHERE copy.overridden_at <= causal.feedback_until(moment, clock)
             OR (coalesce(copy.published_at, 'infinity'), copy.identity) < (coalesce(s.published_at, 'infinity'), s.identity)
@@ -70,8 +73,11 @@ COMMENT ON FUNCTION causal.statements_shown IS 'Each statement of a story once, 
 
 CREATE OR REPLACE FUNCTION causal.story_copies(story text, moment timestamptz, clock causal.clock) RETURNS TABLE (copies integer)
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
-    SELECT count(*)::integer FROM causal.story_members m
-    WHERE m.story_id = story AND m.document_id = (SELECT document_id FROM causal.shown_extraction(m.document_id, moment, clock))
+    SELECT count(*)::integer FROM (
+        SELECT array_agg(document_id) AS revisions
+        FROM causal.story_members JOIN causal.documents USING (document_id) WHERE story_id = story GROUP BY identity
+    ) members
+    WHERE (SELECT document_id FROM causal.shown_extraction(revisions[1], moment, clock)) = ANY (revisions)
 $$;
 
 -- warehouse/schema.py fills in the columns of cause_effects.

@@ -32,7 +32,29 @@ def test_a_lightly_edited_copy_is_a_copy(report, old, new):
 
 @pytest.mark.parametrize(("old", "new"), [("Harlowe", "Tessary"), ("Brands", "Foods"), ("8%", "3%"), ("4.2", "4.9")])
 def test_one_template_with_another_company_or_figure_is_not(report, old, new):
-    assert not match(report, report.replace(old, new))
+    assert not match(report, report.replace(old, new), timedelta(days=1))
+
+
+@pytest.mark.parametrize(
+    "headline", ["Harlowe Brands cuts its outlook", "UPDATE 2-Harlowe shares slide on weak outlook"]
+)
+def test_a_wires_update_is_a_copy_though_its_figures_moved_and_it_grew(report, headline):
+    body = report.partition("\n")[2].replace("8%", "9%").replace("4.2", "4.1")
+    added = "Suppliers in three countries said that orders for the autumn had been halved with no warning at all."
+    assert match(report, "\n".join([headline, body, added]), timedelta(minutes=20))
+
+
+def test_notices_under_one_headline_that_name_other_companies_are_not_updates(report):
+    notice = "Statement on trading this quarter\n" + report.partition("\n")[2]
+    assert not match(notice, notice.replace("Harlowe", "Tessary"), timedelta(minutes=20))
+
+
+def test_one_page_from_two_sources_is_a_copy_however_much_of_it_each_gives(report):
+    teaser, midnight = report[:80], NOON.replace(hour=0)
+    whole = Article(report, NOON + timedelta(hours=10), url="wire.example/1")
+    assert are_copies(whole, Article(teaser, midnight, by_day=True, url="wire.example/1"))
+    assert not are_copies(whole, Article(teaser, midnight, by_day=True, url="wire.example/2"))
+    assert not are_copies(whole, Article(teaser, midnight + timedelta(days=1), by_day=True, url="wire.example/1"))
 
 
 def test_an_edited_text_a_quarter_later_is_news_but_the_same_text_is_not(report):

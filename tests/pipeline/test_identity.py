@@ -1,9 +1,13 @@
 import random
+from datetime import datetime, timedelta
 
 import pytest
 
+from causal_etl import readers
+from causal_etl.errors import SourceError
 from causal_etl.pipeline import intake
 from causal_etl.pipeline.inputs import Paths
+from causal_etl.warehouse import runs
 from tests.pipeline.harness import article, counts
 
 URL = "https://example.com/acme"
@@ -179,3 +183,81 @@ def test_a_teaser_does_not_hide_its_article_but_a_retraction_does(pipeline, late
     pipeline.write(article(0, url=URL, **later), name="headlines.jsonl")
     pipeline.run()
     assert pipeline.causes() == causes
+
+
+def test_a_row_whose_url_becomes_shared_is_stored_once(pipeline):
+    first, second = article(0, url=URL), article(1, url=URL)
+    for records in ([first], [second, first]):
+        pipeline.write(*records)
+        pipeline.ingest()
+    assert pipeline.column("SELECT text FROM causal.documents ORDER BY 1") == [FIRST, SECOND]
+
+
+def test_an_id_that_one_file_uses_for_unrelated_texts_loses_neither(pipeline):
+    pipeline.write(article(0), article(0, text="Copper rose because mines closed."))
+    assert counts(pipeline.run()) == (2, 2, 0, 0)
+    assert pipeline.causes() == ["demand weakened", "mines closed"]
+
+
+def test_a_headline_that_an_overwritten_file_has_again_keeps_its_first_day(pipeline):
+    for day, other in ((2, SECOND), (9, "Copper rose because mines closed.")):
+        pipeline.write(*({"text": text, "date": f"2024-01-0{day}"} for text in (FIRST, other)))
+        pipeline.ingest()
+    assert pipeline.rows(
+        "SELECT extract(day FROM day) FROM causal.documents WHERE text = :text ORDER BY 1", text=FIRST
+    ) == [
+        (2,),
+        (9,),
+    ]
+
+
+def test_a_row_that_comes_back_beside_its_correction_is_another_row(pipeline):
+    corrected = FIRST.replace("2%", "20%")
+    for texts in ([FIRST], [corrected], [corrected, FIRST]):
+        pipeline.write(*({"text": text} for text in texts))
+        pipeline.run()
+        assert sorted(pipeline.column("SELECT quote FROM causal.cause_effects")) == sorted(texts)
+
+
+def test_a_text_that_changes_under_one_update_time_stays_out_of_earlier_back_tests(pipeline):
+    for text in (FIRST, SECOND):
+        pipeline.write(article(0, text=text, updated_at="2024-01-02T12:00:00Z"))
+        pipeline.run()
+    assert pipeline.causes() == ["fuel prices rose"]
+    assert pipeline.column("SELECT cause FROM causal.cause_effects_as_of('2024-01-05Z', 'published')") == [
+        "demand weakened"
+    ]
+
+
+def test_a_time_with_no_zone_is_known_late_until_its_zone_is_set(pipeline):
+    known = "SELECT count(*) FROM causal.cause_effects_as_of(:moment, 'published')"
+    pipeline.write(article(0, published_at="2024-01-02 12:00"))
+    for options, at in (({}, "20:00"), ({"timezone": "UTC"}, "12:00")):
+        pipeline.run(source=pipeline.source(read=options))
+        moment = datetime.fromisoformat(f"2024-01-02T{at}Z")
+        assert [pipeline.rows(known, moment=moment - timedelta(seconds=early)) for early in (1, 0)] == [[(0,)], [(1,)]]
+
+
+def test_the_run_records_what_was_unread_and_undated(pipeline):
+    note = "The analyst expects the weakness to last until the summer, and sees no reason to buy the shares. " * 4
+    pipeline.write(article(0, desk_view=note), article(1, published_at=None))
+    summary = pipeline.run()
+    assert "Undated: 1 " in runs.describe(summary)
+    assert pipeline.column("SELECT field FROM causal.unread_fields") == ["desk_view"]
+    assert "news.jsonl: unread:" in pipeline.column("SELECT message FROM causal.intakes")[0]
+
+
+def test_a_file_that_exhausts_memory_is_left_for_the_next_run(pipeline, monkeypatch):
+    def read(path, *, name, **options):
+        if name.endswith("big.jsonl"):
+            raise MemoryError
+        return readers.formats.read(path, name=name, **options)
+
+    pipeline.write(article(0), name="big.jsonl")
+    pipeline.write(article(1), name="small.jsonl")
+    with monkeypatch.context() as patch:
+        patch.setattr(readers, "read", read)
+        with pytest.raises(SourceError, match="out of memory"):
+            pipeline.ingest()
+    assert counts(pipeline.run()) == (1, 1, 0, 0)
+    assert len(pipeline.causes()) == 2

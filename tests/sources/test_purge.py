@@ -72,7 +72,7 @@ def test_a_publisher_leaves_every_place_and_the_rest_is_untouched(pipeline, trac
 
     planned = purge(pipeline.engine, REUTERS, dry_run=True)
     assert (traces(), pipeline.rows("SELECT * FROM causal.purges")) == (before, [])
-    assert purge(pipeline.engine, REUTERS) == planned == (3, 2, 2, 2, 3, set(), set())
+    assert purge(pipeline.engine, REUTERS) == planned == (3, 2, 2, 2, 3, set(), set(), {})
     assert traces() == set()
     assert pipeline.causes() == others
     assert pipeline.quarantined() == [("line 5", "bad_json")]
@@ -92,14 +92,21 @@ def test_it_does_not_come_back_even_without_its_credit(pipeline, traces):
     assert traces() == set()
 
 
-def test_a_replay_does_not_bring_it_back(pipeline, traces):
-    pipeline.write({"blurb": CREDITED["text"].replace("(Reuters)", "." * 400 + "(Reuters)")}, name="odd.jsonl")
-    pipeline.write(*OTHERS)
+def test_a_broken_record_that_names_it_late_leaves_too(pipeline, traces):
+    pipeline.write('{"text": "The zircon market ' + "was quiet and " * 40 + 'closed.", "publisher": "Reuters', *OTHERS)
     pipeline.run()
-    purge(pipeline.engine, REUTERS)
-    assert traces() == {"raw"}  # nothing could tell whose it was
-    assert replay(pipeline.engine, Selection(), ReadOptions(columns={"text": "blurb"})).new == 0
+    assert purge(pipeline.engine, REUTERS).quarantined == 1
     assert traces() == set()
+    assert replay(pipeline.engine, Selection(), ReadOptions()).new == 0
+
+
+def test_a_publisher_with_a_like_name_stays_and_is_named(pipeline):
+    pipeline.write(NAMED, article(4, publisher="Thomson Reuters Foundation"), *OTHERS)
+    pipeline.run()
+    result = CliRunner().invoke(cli, ["purge", "--publisher", "Reuters", "--yes"])
+    assert "'Thomson Reuters Foundation'" in result.stderr
+    assert "Daily Outlet" not in result.stderr
+    assert pipeline.column("SELECT count(*) FROM causal.documents") == [6]
 
 
 def test_a_url_leaves_with_all_its_revisions_from_every_version_of_a_feed(pipeline, site, rss, traces):
@@ -124,7 +131,8 @@ def test_a_source_leaves_except_for_what_another_also_gave(pipeline, tmp_path, t
     pipeline.run(None, pipeline.source(name="vendor", path=write(tmp_path / "vendor.jsonl", common)))
 
     rule = Rule.of("source", "inbox")
-    assert purge(pipeline.engine, rule, dry_run=True) == purge(pipeline.engine, rule) == (1, 1, 0, 1, 1, set(), set())
+    planned = purge(pipeline.engine, rule, dry_run=True)
+    assert purge(pipeline.engine, rule) == planned == (1, 1, 0, 1, 1, set(), set(), {})
     pipeline.write(CREDITED, name="later.jsonl")
     assert counts(pipeline.run()) == (0, 0, 0, 0)
     assert traces() == set()

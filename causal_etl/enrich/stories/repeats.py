@@ -1,13 +1,15 @@
 """Which statements in a story say again what an earlier copy said."""
 
+from collections import OrderedDict
 from collections.abc import Iterable
-from itertools import groupby
+from itertools import groupby, islice
 from operator import attrgetter
 from typing import NamedTuple
 
 from causal_etl.enrich.stories.copies import words_of
 
 _LEAST_LIKENESS = 0.7  # Dice, over words. The spans lie in different texts, so positions cannot be compared.
+_REMEMBERED = 20  # wordings kept for each statement of a copy, so that a story of any size costs the same for each
 
 
 class Said(NamedTuple):
@@ -24,21 +26,22 @@ class _Wording(NamedTuple):
     effect: frozenset[str]
     direction: str | None
     verdict: str | None
+    figures: frozenset[str]
 
 
 def find_repeats(statements: Iterable[Said]) -> dict[int, int]:
     """Each repeat's id, with the id of the statement that first said it. Give the earliest copy's statements first."""
     repeats: dict[int, int] = {}
-    earlier: dict[tuple[_Wording, int], None] = {}  # an ordered set
+    first_said: dict[_Wording, int] = {}
+    earlier: OrderedDict[tuple[_Wording, int], None] = OrderedDict()  # the most recently said last
     for _, extraction in groupby(statements, key=attrgetter("extraction_id")):
-        wordings = {
-            said.id: _Wording(_words(said.cause), _words(said.effect), said.direction, said.verdict)
-            for said in extraction
-        }
-        pairs = [
+        wordings = {said.id: _wording(said) for said in extraction}
+        recent = list(islice(reversed(earlier), _REMEMBERED * (len(wordings) + 1)))[::-1]
+        pairs = [(1.0, id_, first_said[wording]) for id_, wording in wordings.items() if wording in first_said]
+        pairs += [
             (likeness, statement_id, original)
             for statement_id, wording in wordings.items()
-            for other, original in earlier
+            for other, original in recent
             if (likeness := _likeness(wording, other)) >= _LEAST_LIKENESS
         ]
         taken = set()  # one to one, so a copy's extra line on Asia is not lost to the line on Europe
@@ -46,8 +49,18 @@ def find_repeats(statements: Iterable[Said]) -> dict[int, int]:
             if statement_id not in repeats and original not in taken:
                 repeats[statement_id] = original
                 taken.add(original)
-        earlier |= {(wording, repeats.get(id_, id_)): None for id_, wording in wordings.items()}
+        for id_, wording in wordings.items():
+            said = wording, repeats.get(id_, id_)
+            first_said.setdefault(*said)
+            earlier[said] = None
+            earlier.move_to_end(said)
     return repeats
+
+
+def _wording(said: Said) -> _Wording:
+    cause, effect = _words(said.cause), _words(said.effect)
+    figures = frozenset(word for word in cause | effect if word[0].isdigit())
+    return _Wording(cause, effect, said.direction, said.verdict, figures)
 
 
 def _words(span: str) -> frozenset[str]:
@@ -55,7 +68,7 @@ def _words(span: str) -> frozenset[str]:
 
 
 def _likeness(first: _Wording, second: _Wording) -> float:
-    if first.verdict != second.verdict:
+    if not (first.figures <= second.figures or second.figures <= first.figures) or first.verdict != second.verdict:
         return 0.0
     if first[:2] == second[:2]:
         return 1.0
@@ -65,5 +78,4 @@ def _likeness(first: _Wording, second: _Wording) -> float:
 
 
 def _dice(ours: frozenset[str], theirs: frozenset[str]) -> float:
-    other_figures = all(any(word[0].isdigit() for word in extra) for extra in (ours - theirs, theirs - ours))
-    return 0.0 if other_figures else 2 * len(ours & theirs) / max(len(ours) + len(theirs), 1)
+    return 2 * len(ours & theirs) / max(len(ours) + len(theirs), 1)

@@ -14,17 +14,17 @@ from causal_etl.pipeline.purge import ledger
 from causal_etl.pipeline.purge.rules import Rule
 from causal_etl.raw_store import open_raw_store
 from causal_etl.readers.envelope import extend_envelope, write_envelope
-from causal_etl.warehouse.documents import identify
 from causal_etl.warehouse.files import Reading
+from causal_etl.warehouse.identity.keys import global_identity, identify
 
 Record = Document | Rejected
 
 _REPLACE = text("UPDATE causal.files SET raw_hash = :new, purged_at = now() WHERE raw_hash = :old")
 
 
-def mark(identity: str, text_hash: str, global_id: str | None) -> str:
+def mark(key: str, text_hash: str, global_id: str | None) -> str:
     """A global id names one document in all its revisions. A file and an id may later hold an unrelated text."""
-    return identity if global_id else identity + text_hash
+    return global_identity(global_id) if global_id else key + text_hash
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +45,7 @@ class Blocklist:
         return [
             record
             for record, its_mark in zip(records, marks, strict=True)
-            if its_mark not in purged and not self._names(reading.source, record)
+            if its_mark not in purged and not self.names(reading.source, record)
         ]
 
     def screen(
@@ -66,9 +66,9 @@ class Blocklist:
             if dropped:
                 self._replace(raw_hash, remains)
 
-    def _names(self, source: str, record: Record) -> bool:
-        excerpt = record.excerpt if isinstance(record, Rejected) else ""
-        return any(rule.matches(source, record.publisher, record.url, excerpt) for rule in self.rules)
+    def names(self, source: str, record: Record) -> bool:
+        content = record.content or record.excerpt if isinstance(record, Rejected) else ""
+        return any(rule.matches(source, record.publisher, record.url, content) for rule in self.rules)
 
     def _replace(self, old: str, remains: Path) -> None:
         store = open_raw_store(settings.raw_store())
@@ -81,4 +81,4 @@ def _mark_of(record: Record, reading: Reading) -> str:
     if isinstance(record, Rejected):
         return ""
     incoming = identify(record, reading)
-    return mark(incoming.identity, incoming.text_hash, record.global_id)
+    return mark(incoming.key, incoming.text_hash, record.global_id)

@@ -58,4 +58,4 @@ class RawFiles:
 
 
 def reading_of(file: Row[Any]) -> Reading:
-    return Reading(file.file_id, file.seen_at, file.run_id, file.source, file.origin)
+    return Reading(file.file_id, file.seen_at, file.run_id, file.source, file.origin, file.raw_hash)

@@ -1,10 +1,11 @@
 """What a purge names, and how a record is known to belong to it."""
 
 import re
+from difflib import SequenceMatcher
 from typing import Literal, NamedTuple, Self
 
 from causal_etl.errors import UserError
-from causal_etl.readers.articles import url_identity, web_address
+from causal_etl.readers.articles import page_of, web_address
 from causal_etl.readers.publishers import publisher_of
 
 Kind = Literal["publisher", "source", "url"]
@@ -25,24 +26,28 @@ class Rule(NamedTuple):
         elif kind == "url":
             if not (url := web_address(value)):
                 raise UserError(f"{value} is not an http or https URL.")
-            value = _page(url)
+            value = page_of(url)
         return cls(kind, value)
 
-    def matches(self, source: str, publisher: str | None, url: str | None, excerpt: str = "") -> bool:
-        """A record too broken to state its publisher or URL goes by what its `excerpt` mentions."""
+    def matches(self, source: str, publisher: str | None, url: str | None, content: str = "") -> bool:
+        """A record too broken to state its publisher or URL goes by what its `content` mentions."""
         if self.kind == "source":
             return source == self.value
         if self.kind == "publisher" and publisher:
             return publisher.casefold() == self.value
         if self.kind == "url" and url:
-            return self.value in (page := _page(url), page.partition("#")[0])
-        return bool(excerpt and re.search(rf"(?<!\w){re.escape(self.value)}(?![\w-])", excerpt, re.IGNORECASE))
+            return self.value in (page := page_of(url), page.partition("#")[0])
+        return bool(
+            content
+            and re.search(rf"(?<!\w){re.escape(self.value)}(?![\w-])", content.replace("\\/", "/"), re.IGNORECASE)
+        )
+
+    def resembles(self, publisher: str | None) -> bool:
+        """Whether another publisher's name may be this one's, as "Thomson Reuters" is "Reuters"."""
+        if self.kind != "publisher" or not publisher or publisher.casefold() == self.value:
+            return False
+        ours, theirs = (set(re.findall(r"\w+", name)) for name in (self.value, publisher.casefold()))
+        return ours <= theirs or theirs <= ours or SequenceMatcher(None, self.value, publisher.casefold()).ratio() > 0.8
 
     def __str__(self) -> str:
         return f"{self.kind} {self.value}"
-
-
-def _page(url: str) -> str:
-    """The URL without the parts that vary between links to one page."""
-    host, rest = re.findall(r"^(?:\w+://)?([^/?#]*)(.*)", url_identity(url), re.DOTALL)[0]
-    return host.lower().removeprefix("www.") + re.sub(r"/+(?=[?#]|$)", "", rest)

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Row, text
 from causal_etl.documents import Document
 from causal_etl.pipeline.purge.raw_files import RawFiles, reading_of
 from causal_etl.readers.envelope import write_envelope
-from causal_etl.warehouse.documents import identify
+from causal_etl.warehouse.identity.keys import identify
 from causal_models.checksums import sha256
 
 _HAND_OVER = text("""
@@ -34,14 +34,14 @@ def documents_nobody_else_gave(
     session: Connection, files: RawFiles, source: str, found: Sequence[Row[Any]], *, dry_run: bool
 ) -> set[int]:
     """Each of the source's other documents is handed to another source that gave the same text."""
-    doomed = {(row.identity, row.text_hash): row.document_id for row in found}
+    doomed = {(row.record_key, row.text_hash): row.document_id for row in found}
     for file in files.uncleared([]):
         if file.source == source or not doomed:
             continue
         reading = reading_of(file)
         for record in (record for part in files.parts(file) for record in part if isinstance(record, Document)):
             incoming = identify(record, reading)
-            if (document_id := doomed.pop((incoming.identity, incoming.text_hash), None)) and not dry_run:
+            if (document_id := doomed.pop((incoming.key, incoming.text_hash), None)) and not dry_run:
                 place = {"document_id": document_id, "position": record.position}
                 session.execute(_HAND_OVER, reading._asdict() | place)
     return set(doomed.values())

@@ -26,7 +26,7 @@ SUITE = Suite(
         holds("date_is_whole", "bad_date", "The publication date lacks its time zone or its precision."),
         between("cik", 0, 9_999_999_999, "bad_filing", "The CIK has more than ten digits."),
         between("sic", 0, 9999, "bad_filing", "The SIC code has more than four digits."),
-        holds("id_is_unique", "duplicate_id", "An earlier record in this file has the same id and different text."),
+        holds("id_is_unique", "duplicate_id", "An earlier record in this file has its id and dates, but other words."),
     ),
 )
 

@@ -46,6 +46,7 @@ _PROBES = (datetime.fromisoformat("2000-01-01"), datetime.fromisoformat("2004-03
 class Moment(NamedTuple):
     at: datetime  # UTC; a day with no time is its midnight
     precision: Precision
+    zone_assumed: bool = False
 
     @property
     def latest(self) -> datetime:
@@ -59,7 +60,7 @@ class Dates:
     def __init__(self, options: ReadOptions, column: Callable[[], Iterable[object]] = tuple) -> None:
         self._options = options
         self._column = column
-        self._zone = ZoneInfo(options.timezone)
+        self._zone = ZoneInfo(options.timezone or "UTC")
 
     def read(self, value: object, zone: tzinfo | None = None) -> Moment:
         """`zone` is for a time that states none, and comes before the `timezone` setting."""
@@ -71,7 +72,9 @@ class Dates:
                 found = local
             if not isinstance(found, datetime) or found.time() == _MIDNIGHT:
                 return Moment(datetime(found.year, found.month, found.day, tzinfo=UTC), "day")
-            return Moment(_in_utc(found, zone or self._zone), "time")
+            return Moment(
+                _in_utc(found, zone or self._zone), "time", not (found.tzinfo or zone or self._options.timezone)
+            )
         except (ValueError, ArithmeticError):
             raise Unreadable(
                 "bad_date",

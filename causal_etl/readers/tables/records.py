@@ -66,7 +66,7 @@ def documents(records: Records, file: InputFile) -> Iterator[Document | Rejected
             try:
                 document = with_speakers(row.document(number, record.id_prefix, dates), record.fields, file.options)
             except Unreadable as error:
-                yield error.at(record.position, " | ".join(as_text(value)[:300] for value in record.fields.values()))
+                yield error.at(record.position, " | ".join(map(as_text, record.fields.values())))
                 continue
             leftovers.check(row, document)
             counts_from = {first for first in counts_from if document.id == str(first + number - 1)}

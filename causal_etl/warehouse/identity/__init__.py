@@ -1,0 +1,1 @@
+"""Which texts are revisions of one document, and in what order."""

@@ -1,0 +1,59 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+
+from causal_etl.warehouse.identity.likeness import Version, is_correction, same_article
+
+NOON = datetime(2024, 3, 5, 12, tzinfo=UTC)
+WRAP = (
+    "Market wrap\nThe main index closed {} percent higher at {} points as banks led a broad advance across Europe. "
+    "Turnover reached {} billion euros, well above the average for the month, while bond yields edged lower and the "
+    "single currency held steady against the dollar ahead of inflation figures expected later in the week."
+)
+NOTICE = "Dividend declaration\n{} said its board declared a quarterly dividend, payable to holders of record."
+
+
+def version(text, days=0):
+    dated = {"published_at": NOON + timedelta(days=days), "published_precision": "time"} if days is not None else {}
+    return Version(text=text, **dated)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "days", "under_a_url", "under_a_row_id"),
+    [
+        ("Acme fell because orders slowed", "Acme fell 3% because tariffs rose", 0, True, True),
+        ("Acme profit fell 50% as costs rose", "Acme profit fell 5% as costs rose", 1, True, False),
+        ("Acme profit fell 50% as costs rose", "Acme profit fell 5% as costs rose", 90, False, False),
+        ("Acme profit fell as co", "Acme profit fell as costs rose sharply across all regions", 0, True, True),
+        ("Acem profit fell as costs rose", "Acme profit fell as costs rose", 0, True, True),
+        ("Gold fell because the dollar rose", "Oil fell because the dollar rose", 0, False, False),
+        ("Stocks fell because inflation rose", "Stocks fell because yields rose", 1, False, False),
+        (NOTICE.format("Harlowe"), NOTICE.format("Tessary"), 0, True, False),
+        (WRAP.format(0.4, 510, 31), WRAP.format(0.6, 511, 35), 0, True, True),
+        (WRAP.format(0.4, 510, 31), WRAP.format(0.6, 513, 35), 1, False, False),
+        (WRAP.format(0.4, 510, 31), WRAP.format(0.4, 510, 31) + " Trading resumes on Monday.", 1, True, True),
+    ],
+)
+def test_what_comes_back_under_an_id(old, new, days, under_a_url, under_a_row_id):
+    for first, second in ((version(old), version(new, days)), (version(new, days), version(old))):
+        assert same_article(first, second, lasting_id=True) == under_a_url
+        assert same_article(first, second, lasting_id=False) == under_a_row_id
+
+
+def test_a_filing_for_another_period_is_another_document():
+    text = WRAP.format(1, 2, 3)
+    assert not same_article(Version(text=text, period="2023"), Version(text=text + ".", period="2024"), lasting_id=True)
+
+
+@pytest.mark.parametrize(
+    ("new", "corrects"),
+    [
+        ("Acme sales fell 9% in Europe because demand weakened", True),
+        ("Acme sales fell 90% in Europe because supply weakened", True),
+        ("Brill sales fell 90% in Europe because demand weakened", False),
+        ("Acme costs rose 90% in Europe because demand recovered", False),
+    ],
+)
+def test_a_row_with_no_id_is_corrected_only_by_a_small_edit(new, corrects):
+    old = version("Acme sales fell 90% in Europe because demand weakened")
+    assert is_correction(old, version(new), in_place=False) == corrects
