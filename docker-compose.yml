@@ -1,6 +1,6 @@
 # Airflow on Celery, with workers that share no disk. Run docker/make-env once, then:
-#   docker compose up --build --wait                  models on the CPU
-#   docker compose --profile gpu up --build --wait    models on an NVIDIA GPU
+#   docker compose up --build --wait
+# Models run on the CPU, or with COMPOSE_PROFILES=gpu in .env on an NVIDIA GPU.
 name: causal-news-etl
 
 x-health: &health
@@ -27,6 +27,7 @@ x-environment: &environment
   CAUSAL_ETL_LABELS: s3://causal/labels
   CAUSAL_ETL_SOURCES: /etc/causal-etl/sources.toml
   CAUSAL_ETL_TOPICS: /etc/causal-etl/topics.toml
+  CAUSAL_ETL_BATCH_SIZE: ${CAUSAL_ETL_BATCH_SIZE:-${COMPOSE_PROFILES:-cpu}}
   CAUSAL_ETL_NOTIFIER: ${CAUSAL_ETL_NOTIFIER:-}
   CAUSAL_ETL_DIGEST_NOTIFIER: ${CAUSAL_ETL_DIGEST_NOTIFIER:-}
   CAUSAL_ETL_DIGEST_SCHEDULE: ${CAUSAL_ETL_DIGEST_SCHEDULE:-}

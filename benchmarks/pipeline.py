@@ -75,9 +75,12 @@ def _write_headlines(path: Path, count: int) -> None:
     chance = random.Random(0)
     with path.open("w") as file:
         for number in range(count):
-            company = "".join(chance.choices(_SYLLABLES, k=4)).title()
-            title = chance.choice(_HEADLINES).format(company, chance.randint(2, 40))
-            print(json.dumps({"id": number, "title": title, "published_at": DAY.isoformat()}), file=file)
+            print(json.dumps({"id": number, "title": headline(chance), "published_at": DAY.isoformat()}), file=file)
+
+
+def headline(chance: random.Random) -> str:
+    company = "".join(chance.choices(_SYLLABLES, k=4)).title()
+    return chance.choice(_HEADLINES).format(company, chance.randint(2, 40))
 
 
 @contextmanager

@@ -34,6 +34,7 @@ class _Variables(BaseSettings):
     sources: AbsolutePath | None = None
     topics: AbsolutePath | None = None
     digest_schedule: str = "30 10 * * *"
+    batch_size: str | None = None
 
 
 def home() -> Path:
@@ -99,6 +100,11 @@ def topics_file() -> Path:
 def digest_schedule() -> str:
     """When digests are sent, as a cron line in UTC."""
     return _Variables().digest_schedule
+
+
+def batch_size() -> str | None:
+    """What a batch of documents is sized for: `cpu`, `gpu`, or a number of characters."""
+    return _Variables().batch_size
 
 
 def bundled(name: Literal["dags", "plugins", "sql"]) -> Path:

@@ -19,15 +19,19 @@ def require_torch(purpose: str) -> None:
         )
 
 
-def _has_driver() -> bool:
+def has_card() -> bool:
+    return bool(shutil.which("nvidia-smi"))
+
+
+def may_have_gpu() -> bool:
     """Asked first, which spares CPU workers the import of torch."""
-    return bool(shutil.which("nvidia-smi")) and has_torch()
+    return has_card() and has_torch()
 
 
 @cache
 def gpu_fault() -> str | None:
     """Why torch cannot use the NVIDIA card that is here. A card too old for it shows only when it is given work."""
-    if not _has_driver():
+    if not may_have_gpu():
         return None
     import torch
 
@@ -41,7 +45,7 @@ def gpu_fault() -> str | None:
 
 def usable_gpu() -> str | None:
     """The name of the card that models run on."""
-    if not _has_driver() or gpu_fault():
+    if not may_have_gpu() or gpu_fault():
         return None
     import torch
 

@@ -10,15 +10,20 @@ from causal_etl.airflow import logs
 from causal_etl.airflow.names import KEPT_DAYS
 
 FIRST_WAIT = timedelta(hours=1)  # starting is busy enough
-TABLES = "dag_run,asset_event,log,job,session,celery_taskmeta"  # a run takes its tasks and XComs with it
+# Apart, because with a DAG excluded Airflow cleans no row that belongs to no DAG.
+SELECTIONS = (
+    # A run takes its tasks and XComs with it. Airflow would delete one that is still going, as a range may for months.
+    ("--tables=dag_run", "--exclude-dag-ids=causal_news_range"),
+    ("--tables=asset_event,log,job,session,revoked_token,celery_taskmeta",),
+)
 
 
 def clean() -> None:
     """A failure is left in this service's log, and tomorrow's try does the work."""
     before = datetime.now(UTC) - timedelta(days=KEPT_DAYS)
-    command = [sys.executable, "-P", "-m", "airflow", "db", "clean", "--yes", "--skip-archive", "--tables", TABLES]
-    # Airflow would delete a run that is still going, and a range may go on for months.
-    subprocess.run([*command, "--exclude-dag-ids=causal_news_range", f"--clean-before-timestamp={before.isoformat()}"])
+    command = [sys.executable, "-P", "-m", "airflow", "db", "clean", "--yes", "--skip-archive"]
+    for selection in SELECTIONS:
+        subprocess.run([*command, *selection, f"--clean-before-timestamp={before.isoformat()}"])
     for folder in (settings.home() / "logs", settings.home() / "airflow" / "logs"):
         logs.delete_old(folder, days=KEPT_DAYS)
     for log in (settings.home() / "logs").glob("*.log"):

@@ -21,7 +21,7 @@ from causal_etl.pipeline.inference import PLAIN_SENTENCE, load_model
 from causal_etl.raw_store import open_raw_store
 from causal_etl.sources import load_sources
 from causal_etl.sources.check import check_source
-from causal_models.devices import gpu_fault, usable_gpu
+from causal_models.devices import gpu_fault, has_card, usable_gpu
 
 
 def dags() -> str:
@@ -69,10 +69,16 @@ def schema() -> str:
 def model() -> str:
     with warehouse() as engine, engine.connect() as connection:
         active = catalogue.upcoming(connection)
-    if fault := gpu_fault():
-        raise UserError(f"This machine has an NVIDIA card that torch cannot use: {fault}")
     load_model(active).extract([PLAIN_SENTENCE])
-    return f"{active.version} runs on this machine, which has {usable_gpu() or 'no GPU'}."
+    return f"{active.version} runs on this machine."
+
+
+def gpu() -> str:
+    if fault := gpu_fault():
+        raise UserError(f"This machine has an NVIDIA card that torch cannot use, so `fast` stays on the CPU: {fault}")
+    if name := usable_gpu():
+        return f"Models run on {name}."
+    return "The card here is idle, since the torch extra is not installed." if has_card() else "None on this machine."
 
 
 def shared_stores() -> str:
@@ -120,6 +126,7 @@ CHECKS = {
     "queues": queues,
     "warehouse": schema,
     "model": model,
+    "gpu": gpu,
     "stores": shared_stores,
     "alerts": alerts,
     "digests": digests,

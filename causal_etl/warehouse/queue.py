@@ -11,7 +11,6 @@ from causal_etl.warehouse.models import RegisteredModel
 from causal_etl.warehouse.runs import Run
 from causal_models.relations import Candidate, Relation
 
-BATCH_CHARACTERS = 2_000_000  # enough work to repay starting a task and loading a model
 HOURLY_CHARACTERS = 50_000_000  # a backlog is worked off over several hourly runs, so that none holds up the next
 MAX_BATCHES = 500  # Airflow maps a task over 1,024 values at most
 
@@ -126,8 +125,8 @@ class Staged(NamedTuple):
     relations: list[Relation] | None
 
 
-def make_batches(connection: Connection, run: Run, version: str, released: Sequence[int]) -> list[int]:
-    """Pin the run to a model, and split its pending documents into even batches, newest first."""
+def make_batches(connection: Connection, run: Run, version: str, released: Sequence[int], size: int) -> list[int]:
+    """Pin the run to a model, and split its pending documents into even batches of up to that many characters."""
     values = {"run_id": run.run_id, "version": version, "released": list(released)}
     first, last = connection.execute(_BEGIN_RANGE, values).one() if run.mode == "range" else (run.day, run.day)
     pending = _PENDING_ON_DAYS if first else _REPLAYED if run.mode == "replay" else _NEVER_EXTRACTED
@@ -135,11 +134,7 @@ def make_batches(connection: Connection, run: Run, version: str, released: Seque
     if hourly := run.mode == "hourly":
         connection.execute(_LEAVE_BACKFILLS_THEIR_WORK)
     connection.execute(text("DELETE FROM causal.batches WHERE run_id = :run_id"), values)
-    sizes = {
-        "batch_characters": BATCH_CHARACTERS,
-        "max_batches": MAX_BATCHES,
-        "limit": HOURLY_CHARACTERS if hourly else None,
-    }
+    sizes = {"batch_characters": size, "max_batches": MAX_BATCHES, "limit": HOURLY_CHARACTERS if hourly else None}
     made = connection.execute(_MAKE_BATCHES, values | sizes).all()
     connection.execute(_PIN, values | {"pending": sum(row.documents for row in made)})
     return sorted(row.batch for row in made)

@@ -1,6 +1,7 @@
 """The DAG files as Airflow parses them, and real runs of them with the shipped model."""
 
 import json
+import os
 import sqlite3
 import subprocess
 import sys
@@ -27,9 +28,6 @@ NEWS = [
 NOTIFIER = """
 from pathlib import Path
 from airflow.sdk import BaseNotifier
-from causal_etl.warehouse import queue
-
-queue.BATCH_CHARACTERS = 1  # the run imports this module, which is our chance to give each document its own batch
 
 class FileNotifier(BaseNotifier):
     template_fields = ("text",)
@@ -147,7 +145,8 @@ def test_a_daily_run_with_a_failing_source_loads_the_rest_and_alerts_once(engine
     (tmp_path / "file_notifier.py").write_text(NOTIFIER)
     notifier = {"class": "file_notifier.FileNotifier", "path": str(tmp_path / "alerts"), "text": "{{ exception }}"}
     environment = {
-        "PYTHONPATH": str(tmp_path),
+        "PYTHONPATH": os.pathsep.join([str(tmp_path), *sys.path]),
+        "CAUSAL_ETL_BATCH_SIZE": "1",
         "CAUSAL_ETL_NOTIFIER": json.dumps(notifier),
         "AIRFLOW__DATABASE__SQL_ALCHEMY_CONN": f"sqlite:///{tmp_path}/airflow.db",
     }

@@ -239,15 +239,19 @@ def test_the_analyst_role_reaches_only_our_dags(cluster):
         assert set(connection.scalars(text(rights))) == {f"DAG:{dag_id}" for dag_id in DAG_IDS}
 
 
-def test_housekeeping_deletes_old_runs_but_no_range(cluster):
+def test_housekeeping_deletes_old_runs_and_events_but_no_range(cluster):
     age = "UPDATE dag_run SET start_date = now() - interval '31 days' WHERE run_type = 'manual'"
     cluster.analyst.post("/api/v2/dags/causal_cleanup/dagRuns", json={"logical_date": None}).raise_for_status()
     wait_for_runs(cluster, "causal_cleanup", 2)
     with cluster.airflow.begin() as connection:
         before = connection.scalars(text(age + " RETURNING dag_id")).all()
+        assert connection.execute(text("UPDATE asset_event SET timestamp = '2020-01-01'")).rowcount
+        assert connection.execute(text("UPDATE log SET dttm = '2020-01-01' WHERE dag_id IS NULL")).rowcount
     cluster.run("housekeeping", "python", "-c", "from causal_etl.airflow.housekeeping import clean; clean()")
     with cluster.airflow.connect() as connection:
         after = connection.scalars(text("SELECT dag_id FROM dag_run WHERE run_type = 'manual'")).all()
+        old = "SELECT FROM asset_event UNION ALL SELECT FROM log WHERE dttm < '2021-01-01'"
+        assert connection.execute(text(old)).all() == []
     assert after == [dag_id for dag_id in before if dag_id != "causal_cleanup"]
 
 

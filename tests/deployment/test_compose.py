@@ -47,6 +47,17 @@ def test_one_kind_of_worker_serves_the_gpu_queue(compose, options, worker):
     ]
 
 
+@pytest.mark.parametrize("profile", ["cpu", "gpu"])
+def test_batches_are_sized_for_the_profile(compose, profile):
+    assert compose(COMPOSE_PROFILES=profile)["services"]["worker"]["environment"]["CAUSAL_ETL_BATCH_SIZE"] == profile
+
+
+def test_every_worker_has_the_users_sources_and_topics(services):
+    for name in ("worker", "cpu-model-worker", "gpu-model-worker", "api-server", "setup"):
+        named = {services[name]["environment"][f"CAUSAL_ETL_{file}"] for file in ("SOURCES", "TOPICS")}
+        assert {config["target"] for config in services[name]["configs"]} == named
+
+
 def test_no_password_has_a_default(compose, env_file):
     for name in re.findall(r"^(\w+_(?:PASSWORD|KEY))=", env_file.read_text(), re.MULTILINE):
         with pytest.raises(subprocess.CalledProcessError) as refusal:

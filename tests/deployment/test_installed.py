@@ -114,7 +114,7 @@ def test_the_dags_drop_into_a_stock_airflow(lowest, database_url, tmp_path, home
 
     def failed_checks():
         lines = run(programs / "causal-etl", "preflight", check=False).splitlines()
-        assert len(lines) == 8
+        assert len(lines) == 10
         return {line.split()[1]: line for line in lines if not line.startswith("ok")}
 
     before = failed_checks()

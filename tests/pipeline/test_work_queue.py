@@ -105,7 +105,7 @@ def test_the_hourly_run_works_off_a_backlog_newest_first(pipeline, monkeypatch):
 
 
 def test_batches_stay_within_the_mapping_limit_and_hold_each_document_once(pipeline, monkeypatch):
-    monkeypatch.setattr(queue, "BATCH_CHARACTERS", 1)
+    monkeypatch.setenv("CAUSAL_ETL_BATCH_SIZE", "1")
     monkeypatch.setattr(queue, "MAX_BATCHES", 4)
     pipeline.write(*map(article, range(40)))
     assert pipeline.plan(pipeline.ingest()) == [0, 1, 2, 3]
