@@ -12,6 +12,7 @@ from causal_etl.errors import UserError
 _PACKAGE = Path(__file__).resolve().parent
 
 SAMPLES = _PACKAGE / "samples"
+KEPT_DAYS = 30  # logs, Data Docs, Airflow's record of runs, and models that were never promoted
 
 AbsolutePath = Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())]
 Location = Annotated[

@@ -5,7 +5,8 @@ from datetime import UTC, datetime, timedelta
 from airflow.sdk import CronTriggerTimetable, dag
 
 from causal_etl.airflow.cleanup_tasks import clean_registry, clean_worker
-from causal_etl.airflow.names import GPU_QUEUE, KEPT_DAYS
+from causal_etl.airflow.names import GPU_QUEUE
+from causal_etl.settings import KEPT_DAYS
 
 RUNBOOK = f"""
 Deletes what is over {KEPT_DAYS} days old: the task logs of the causal-news DAGs, and retraining's candidates that were

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from airflow.sdk import task
 
-from causal_etl.airflow.names import DAG_IDS, KEPT_DAYS
+from causal_etl.airflow.names import DAG_IDS
+from causal_etl.settings import KEPT_DAYS
 
 log = logging.getLogger(__name__)
 

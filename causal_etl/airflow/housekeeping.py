@@ -7,7 +7,7 @@ from datetime import UTC, datetime, timedelta
 
 from causal_etl import settings
 from causal_etl.airflow import logs
-from causal_etl.airflow.names import KEPT_DAYS
+from causal_etl.settings import KEPT_DAYS
 
 FIRST_WAIT = timedelta(hours=1)  # starting is busy enough
 # Apart, because with a DAG excluded Airflow cleans no row that belongs to no DAG.

@@ -8,5 +8,3 @@ RELATIONS_ASSET = "causal_relations"
 
 INGEST_DAGS = ("causal_news_daily", "causal_news_latest", "causal_news_range")
 DAG_IDS = (*INGEST_DAGS, "causal_cleanup", "causal_digest", "retrain_classifier", "retrain_extractor")
-
-KEPT_DAYS = 30  # logs, Airflow's record of runs, and models that were never promoted

@@ -54,6 +54,7 @@ def warehouse(engine):
     return warehouse
 
 
+@pytest.mark.slow
 def test_the_dag_mails_each_list_that_has_news_and_article_text_stays_text(warehouse, inbox):
     run_dag("causal_digest", warehouse.engine)
     (_, trade), (_, planes) = mail = sorted(inbox.mail, key=lambda one: one[0])

@@ -14,7 +14,6 @@ from causal_etl.pipeline.validation.suites import Outcome
 from causal_etl.storage import open_store
 from causal_etl.warehouse.runs import Run
 
-KEPT_DAYS = 30
 _RUNS_PRUNED_AT_ONCE = 100  # so that no audit is held up for long
 
 _RECORD = text("""
@@ -69,7 +68,7 @@ def write_index(engine: Engine, run: Run) -> str:
 def prune(engine: Engine) -> None:
     """Delete old runs' pages, each by name, since the folder or bucket may hold other things."""
     with engine.connect() as connection:
-        expired = connection.scalars(_EXPIRED, {"days": KEPT_DAYS, "limit": _RUNS_PRUNED_AT_ONCE}).all()
+        expired = connection.scalars(_EXPIRED, {"days": settings.KEPT_DAYS, "limit": _RUNS_PRUNED_AT_ONCE}).all()
     store = open_store(settings.data_docs())
     for run_id in expired:
         with engine.begin() as connection:  # if a page cannot be deleted, the rows stay for the next try
