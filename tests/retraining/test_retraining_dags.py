@@ -10,7 +10,7 @@ import causal_models
 from causal_etl.airflow.local.dag_run import run_dag
 from causal_etl.cli.main import cli
 from causal_etl.models.registry import store
-from causal_models.inference import scorer
+from causal_models import devices
 from tests.retraining import toy
 
 ROOT = Path(__file__).parents[2]
@@ -76,6 +76,6 @@ def test_without_torch_it_says_what_to_install(monkeypatch):
 
     from causal_etl.airflow.retraining_tasks import snapshot_labels
 
-    monkeypatch.setattr(scorer, "has_torch", lambda: False)
+    monkeypatch.setattr(devices, "has_torch", lambda: False)
     with pytest.raises(AirflowFailException, match="--extra torch"):
         snapshot_labels.function("classifier")
