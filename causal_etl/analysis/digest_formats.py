@@ -3,7 +3,7 @@
 import textwrap
 from datetime import UTC
 from functools import cache
-from typing import Literal
+from typing import Any, Literal
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
@@ -13,6 +13,7 @@ Format = Literal["text", "html"]
 
 _TEMPLATES = {"text": "digest.txt", "html": "digest.html"}
 _WIDTH = 100
+_LONGEST_CAUSE = 70  # characters, in a headline
 
 
 def render(digest: Digest, title: str, output_format: Format) -> str:
@@ -39,12 +40,25 @@ def headline(metric: str | None, impact: str | None, cause: str) -> str:
     return f"{moved}: {cause}" if moved else cause
 
 
+def lead_in(statement: Any) -> str | None:
+    """The sentence before the quote, if the quote's "it" or "that" cannot be understood without it."""
+    meant = filter(None, (statement.cause_refers_to, statement.effect_refers_to))
+    return statement.previous_sentence if any(words not in statement.quote for words in meant) else None
+
+
+def passage(statement: Any) -> str:
+    return " ".join(filter(None, (lead_in(statement), statement.quote)))
+
+
 def indented(words: str, spaces: int = 4) -> str:
     return textwrap.indent(textwrap.fill(words, _WIDTH - spaces, break_on_hyphens=False), " " * spaces)
 
 
 def _headline(item: Item) -> str:
-    return headline(item.metric, item.impact, ", ".join(item.topics) or " ".join(item.cause.split()))
+    cause = item.cause_refers_to or item.cause
+    return headline(
+        item.metric, item.impact, ", ".join(item.topics) or textwrap.shorten(cause, _LONGEST_CAUSE, placeholder="…")
+    )
 
 
 def _source(item: Item) -> str:
@@ -65,5 +79,6 @@ def _environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(summary=summary, indented=indented, headline=_headline, source=_source, link=_link)
+    environment.filters.update(summary=summary, indented=indented, passage=passage)
+    environment.filters.update(headline=_headline, source=_source, link=_link)
     return environment

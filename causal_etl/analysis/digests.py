@@ -11,7 +11,7 @@ from causal_etl.analysis.suggestions import Suggestion, describe
 MOST_IN_A_SECTION = 50
 
 _STORIES = text("""
-    SELECT DISTINCT ON (story_id) story_id, statement_id, published_at, new_topics
+    SELECT DISTINCT ON (story_id) story_id, statement_id, published_at, new_topics, polarity
     FROM causal.statement_details s, LATERAL (
         SELECT ARRAY(
             SELECT topic FROM causal.novel_topics(subject, CAST(published_at AT TIME ZONE 'UTC' AS date), topics)
@@ -30,12 +30,12 @@ _STORIES = text("""
             JOIN causal.digested_documents sent ON sent.document_id = revision.document_id
             WHERE copy.story_id = s.story_id AND sent.watch_list_id = :watch_list_id
         ))
-    ORDER BY story_id, new_topics = '{}', topics = '{}', subject IS NULL, polarity IS NULL, confidence DESC,
-        effect_start, cause_start
+    ORDER BY story_id, new_topics = '{}', topics = '{}', subject IS NULL, polarity IS NULL,
+        causal.clarity(confidence, quote, topics, cause_refers_to) DESC, effect_start, cause_start
 """)
 _QUOTED = text("""
     SELECT story_id, statement_id, document_id, published_at, title, url, publisher, quote,
-        coalesce(cause_refers_to, cause) AS cause, effect, metric, impact, polarity, topics
+        previous_sentence, cause_refers_to, effect_refers_to, cause, metric, impact, polarity, topics
     FROM causal.statement_details WHERE statement_id = ANY(:ids)
 """)
 
@@ -51,8 +51,10 @@ class Item(NamedTuple):
     url: str | None
     publisher: str | None
     quote: str
+    previous_sentence: str | None
+    cause_refers_to: str | None
+    effect_refers_to: str | None
     cause: str
-    effect: str
     metric: str | None
     impact: str | None
     polarity: str | None
@@ -98,11 +100,15 @@ def compile_digest(
     for member in describe(connection, members).values():
         asked = {"member": member.id, "topic": member.name if member.type == "topic" else None}
         stories = [story for story in connection.execute(_STORIES, limits | asked) if story.story_id not in told]
-        stories.sort(key=lambda one: (bool(one.new_topics), bool(one.published_at), one.published_at), reverse=True)
+        stories.sort(key=_newsworthiness, reverse=True)
         if items := _items(connection, stories[:MOST_IN_A_SECTION]):
             sections.append(Section(member, items, max(len(stories) - MOST_IN_A_SECTION, 0)))
             told.update(item.story_id for item in items)
     return Digest(sections)
+
+
+def _newsworthiness(story: Any) -> tuple[Any, ...]:
+    return bool(story.new_topics), bool(story.polarity), bool(story.published_at), story.published_at
 
 
 def _items(connection: Connection, stories: Sequence[Any]) -> list[Item]:

@@ -32,8 +32,8 @@ _COUNT_SHOWN = text("""
         FROM actual, unnest(array_append(topics, NULL)) AS topic
     )
     INSERT INTO causal.links
-    SELECT statement_id, published_at, confidence, id, subject, story_id, modality, metric, impact, polarity,
-        cause_direction, subject_direction
+    SELECT statement_id, published_at, causal.clarity(confidence, quote, topics, cause_refers_to), id, subject,
+        story_id, modality, metric, impact, polarity, cause_direction, subject_direction
     FROM shown, LATERAL (
         SELECT 'topic:' || topic FROM unnest(coalesce(nullif(topics, '{}'), '{NULL}')) AS topic
         UNION ALL SELECT unnest(cause_entities)

@@ -96,6 +96,7 @@ class _Article:
         company = links.subject if links.subject and links.subject.type == "company" else None
         clause = own_clause(effect_source.of(text) if effect_source else effect_words(text, label, quote))
         figures = Figures() if effect_source else read_figures(clause, label.metric)
+        signal = label.signal.of(text) if label.signal else ""
         event = read_event(clause, label.metric)
         topics = [topic for span in (cause_source, label.cause) if span for topic in self._topics.of(span)]
         return Derived(
@@ -113,7 +114,7 @@ class _Article:
             cause_refers_to=cause_source and cause_source.of(text),
             effect_refers_to=effect_source and effect_source.of(text),
             horizon=self._horizons.read(label, quote, clause, figures),
-            polarity=read_polarity(label, clause, label.signal.of(text) if label.signal else "", event),
+            polarity=read_polarity(label, clause, signal, event, links.subject.type if links.subject else None),
             event=event,
             entities=(*links.cause_entities, *links.effect_entities),
             aside=any(map(self._asides.hold, label.spans)),

@@ -1,5 +1,6 @@
-"""What the warehouse's own questions answer about an entity or a topic, each answer with the filters of its quotes."""
+"""What is said to move an entity, and what an entity or a topic is said to move, with the filters of their quotes."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,74 +13,84 @@ from causal_etl.explorer.things import as_cause
 
 MOST_ANSWERS = 30  # in each list
 
-# Up and down say little of an action, or of a metric that is not known. Between equal counts, the surer quote wins.
-_WHY = text("""
+# As `why`, but a topic's metrics are one answer. Of equals, a curated topic wins, then the clearer quote.
+_REASONS = text("""
     SELECT * FROM (
-        SELECT said.*, side, row_number() OVER (
-            PARTITION BY side ORDER BY topic IS NULL, stories DESC, s.confidence DESC, topic, said.metric
+        SELECT said.*, row_number() OVER (
+            PARTITION BY side ORDER BY thing IS NULL, stories DESC, driver IS NULL, clearest DESC, thing
         ) AS place
-        FROM causal.why(:entity, :since, :until) said JOIN causal.statements s USING (statement_id),
-        LATERAL (
-            SELECT CASE WHEN said.metric NOT IN ('action', 'other') THEN nullif(said.impact, 'none') END AS side
-        ) sorted
-    ) ranked WHERE place <= :most ORDER BY place
+        FROM (
+            SELECT cause AS thing, CASE :sided_by WHEN 'impact' THEN impact ELSE polarity END AS side,
+                count(DISTINCT story_id) AS stories, max(ARRAY[confidence, statement_id]) AS clearest,
+                array_agg(DISTINCT ARRAY[metric, impact]) FILTER (WHERE metric NOT IN ('action', 'other')) AS moves
+            FROM causal.links_between(:since, :until, :modality)
+            WHERE subject = :thing AND (cause IS NULL OR cause LIKE 'topic:%')
+            GROUP BY 1, 2
+        ) said
+        LEFT JOIN causal.names ON id = thing COLLATE "default"
+    ) ranked, LATERAL (SELECT CAST(clearest[2] AS bigint) AS statement_id) example
+    WHERE place <= :most ORDER BY place
 """)
 _EXPOSED = text("""
     SELECT * FROM (
-        SELECT said.*, row_number() OVER (
-            PARTITION BY said.polarity ORDER BY stories DESC, s.confidence DESC, entity
+        SELECT entity AS thing, said.polarity AS side, stories, statement_id, row_number() OVER (
+            PARTITION BY said.polarity ORDER BY stories DESC, s.ticker IS NULL, s.confidence DESC, entity
         ) AS place
-        FROM causal.exposures(:start, 1, :since, :until) said JOIN causal.statements s USING (statement_id)
+        FROM causal.exposures(:thing, 1, :since, :until, :modality) said JOIN causal.statements s USING (statement_id)
     ) ranked WHERE place <= :most ORDER BY place
 """)
+_WAYS = {"good": "up", "bad": "down", "up": "up", "down": "down"}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Answer:
     thing: str | None  # None for causes that name no topic
-    side: str | None  # an impact or a polarity
-    metric: str | None = None
+    side: str | None  # "up" or "down" for a reason, and the polarity for an exposure
+    moves: Sequence[Sequence[str]] = ()  # metrics, each with an impact
     stories: int
     quotes: Filters
     example: Row[Any]
 
 
 def reasons(connection: Connection, entity: str, within: Filters) -> list[Answer]:
-    """What is said to push the entity up and down."""
-    rows = connection.execute(_WHY, {"entity": entity, **_limits(within)}).all()
-    examples = statements_by_id(connection, [row.statement_id for row in rows])
+    """Good news pushes an entity up, so higher costs push it down. A rate has no good news, so its number decides."""
+    sided_by = "impact" if entity.startswith("rate:") else "polarity"
+    rows = connection.execute(_REASONS, {"sided_by": sided_by, **_asked(entity, within)}).all()
     return [
         Answer(
-            thing=row.topic and TOPIC + row.topic,
-            side=row.side,
-            metric=row.metric,
+            thing=row.thing,
+            side=_WAYS.get(row.side),
+            moves=row.moves or (),
             stories=row.stories,
             quotes=within.but(
-                subject=entity, topic=row.topic or UNKNOWN, metric=row.metric or UNKNOWN, impact=row.impact or UNKNOWN
+                subject=entity, topic=(row.thing or UNKNOWN).removeprefix(TOPIC), **{sided_by: row.side or UNKNOWN}
             ),
-            example=examples[row.statement_id],
+            example=example,
         )
-        for row in rows
-        if row.statement_id in examples  # feedback may just have rewritten it
+        for row, example in _with_examples(connection, rows)
     ]
 
 
 def exposed(connection: Connection, thing: str, within: Filters) -> list[Answer]:
     """The entities that it is said to help and to hurt."""
-    rows = connection.execute(_EXPOSED, {"start": thing, **_limits(within)}).all()
-    examples = statements_by_id(connection, [row.statement_id for row in rows])
+    rows = connection.execute(_EXPOSED, _asked(thing, within)).all()
     return [
         Answer(
-            thing=row.entity,
-            side=row.polarity,
+            thing=row.thing,
+            side=row.side,
             stories=row.stories,
-            quotes=within.but(subject=row.entity, polarity=row.polarity or UNKNOWN, **as_cause(thing)),
-            example=examples[row.statement_id],
+            quotes=within.but(subject=row.thing, polarity=row.side or UNKNOWN, **as_cause(thing)),
+            example=example,
         )
-        for row in rows
-        if row.statement_id in examples
+        for row, example in _with_examples(connection, rows)
     ]
 
 
-def _limits(within: Filters) -> dict[str, Any]:
-    return {"since": within.since, "until": within.until, "most": MOST_ANSWERS}
+def _asked(thing: str, within: Filters) -> dict[str, Any]:
+    return {"thing": thing, "most": MOST_ANSWERS, **within.model_dump(include={"since", "until", "modality"})}
+
+
+def _with_examples(connection: Connection, rows: Sequence[Row[Any]]) -> Iterator[tuple[Row[Any], Row[Any]]]:
+    examples = statements_by_id(connection, [row.statement_id for row in rows])
+    # Feedback may just have rewritten one.
+    return ((row, examples[row.statement_id]) for row in rows if row.statement_id in examples)

@@ -39,7 +39,6 @@ class Timeline:
     unit: str
     series: list[Series]
     rows: list[tuple[str, list[Count]]]
-    years: list[int]  # in which a period with stories starts
 
 
 class Cell(NamedTuple):
@@ -80,7 +79,7 @@ def timeline(matches: Matches, series: list[Series]) -> Timeline | None:
     for first, last, label in periods(unit, min(stories), days[1]):
         within = filters.but(since=max(first, filters.since or date.min), until=min(last, filters.until or date.max))
         rows.append((label, _linked(stories.get(first, [0] * len(series)), within, narrowings)))
-    return Timeline(unit.name, series, rows, sorted({start.year for start in stories}))
+    return Timeline(unit.name, series, rows)
 
 
 def driver_series(drivers: list[str]) -> list[Series]:

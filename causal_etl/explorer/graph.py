@@ -1,7 +1,7 @@
 """The neighbours of an entity or a topic: what is said to drive it, and what it is said to affect."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from sqlalchemy import column, func
@@ -14,6 +14,7 @@ from causal_etl.explorer.things import as_cause
 
 MOST_NEIGHBOURS = 8  # on each side
 
+_LEAST_ENTITIES = 3
 _SIGNS = ["good", None, "bad"]
 
 
@@ -35,17 +36,21 @@ def drivers(matches: Matches, centre: str) -> list[Edge]:
     ]
     # OPEC is both an institution and a topic, and one of them is enough.
     doubles = {TOPIC + edge.thing.partition(":")[2] for edge in edges if not edge.thing.startswith(TOPIC)}
-    return _strongest(edge for edge in edges if edge.thing not in doubles)
+    # Countries are named in so many causes that they would crowd out the topics, which say more.
+    topics = [edge for edge in edges if edge.thing.startswith(TOPIC) and edge.thing not in doubles]
+    room = max(MOST_NEIGHBOURS - len({edge.thing for edge in topics}), _LEAST_ENTITIES)
+    entities = _strongest((edge for edge in edges if not edge.thing.startswith(TOPIC)), room)
+    return _strongest([*entities, *_strongest(topics, MOST_NEIGHBOURS - len({edge.thing for edge in entities}))])
 
 
 def affected(exposed: Iterable[Answer]) -> list[Edge]:
     return _strongest(Edge(str(answer.thing), answer.side, answer.stories, answer.quotes) for answer in exposed)
 
 
-def _strongest(edges: Iterator[Edge]) -> list[Edge]:
+def _strongest(edges: Iterable[Edge], most: int = MOST_NEIGHBOURS) -> list[Edge]:
     """Every edge of the commonest neighbours, in their order."""
     found = sorted(edges, key=lambda edge: (edge.thing, _SIGNS.index(edge.polarity)))
     totals: Counter[str] = Counter()
     for edge in found:
         totals[edge.thing] += edge.stories
-    return [edge for thing, _ in totals.most_common(MOST_NEIGHBOURS) for edge in found if edge.thing == thing]
+    return [edge for thing, _ in totals.most_common(most) for edge in found if edge.thing == thing]

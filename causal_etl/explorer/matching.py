@@ -1,6 +1,6 @@
 """Finds and counts the statements that match the filters, by routes that stay short however large the warehouse is."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from datetime import UTC, date, timedelta
 from typing import Any, NamedTuple
 
@@ -109,10 +109,12 @@ class Matches:
         rows = select(text("*")).select_from(_DETAILS).where(_ID.in_(page.offset(skip).limit(PAGE_SIZE)))
         return self.connection.execute(rows.order_by(*_NEWEST_FIRST)).all() if ids else []
 
-    def surest(self) -> Row[Any] | None:
-        """The match that the model is most confident of."""
-        surest = self.connection.scalars(self._select(_ID).order_by(column("confidence").desc(), *_TIES).limit(1))
-        return next(iter(statements_by_id(self.connection, surest.all()).values()), None)
+    def clearest(self, but_not: Collection[str]) -> Row[Any] | None:
+        """The best example among the matches, with another quote than these if there is one."""
+        clarity = func.causal.clarity(*map(column, ("confidence", "quote", "topics", "cause_refers_to")))
+        best = self._select(_ID).order_by(column("quote").in_(but_not), column("polarity").is_(None), clarity.desc())
+        ids = self.connection.scalars(best.order_by(*_TIES).limit(1)).all()
+        return next(iter(statements_by_id(self.connection, ids).values()), None)
 
     def everything(self) -> tuple[list[str], Iterator[Row[Any]]]:
         """The columns of `cause_effects`, and a stream of every match, newest first."""

@@ -11,6 +11,8 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from causal_etl.analysis.digest_formats import lead_in
+from causal_etl.enrich.topics import load_topics
 from causal_etl.explorer.filters import CHOICES, UNKNOWN, Filters
 from causal_etl.explorer.highlighting import highlight
 from causal_etl.explorer.things import as_cause, path_of
@@ -76,6 +78,8 @@ _templates.filters.update(
     counted=_counted,
     with_code=_with_code,
     roughly=_roughly,
+    lead_in=lead_in,
+    topic_title=lambda topic: load_topics().title(topic),
 )
-_templates.globals.update(choices=CHOICES, highlight=highlight, months=month_abbr, timedelta=timedelta)
+_templates.globals.update(choices=CHOICES, highlight=highlight, months=month_abbr, date=date, timedelta=timedelta)
 _templates.globals.update(UNKNOWN=UNKNOWN, Filters=Filters, path_of=path_of, cause_filter=as_cause)

@@ -1,7 +1,7 @@
 -- Which causes are new, for companies that were already in the news in the 90 days before?
 SELECT trade_date, ticker, novel_topics, stories, good, bad
 FROM causal.daily_signals today
-WHERE ticker IS NOT NULL AND novel > 0
+WHERE ticker IS NOT NULL AND novel > 0 AND good + bad > 0
     AND trade_date > (SELECT max(trade_date) - 365 FROM causal.signals WHERE entity LIKE 'company:%')  -- the period
     AND EXISTS (
         SELECT FROM causal.signals

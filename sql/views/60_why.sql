@@ -18,13 +18,14 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
         s.quote, s.url, s.statement_id
     FROM (
         SELECT cause, metric, impact, count(DISTINCT story_id)::integer AS stories, min(published_at) AS first_published_at,
-            (max(ARRAY[confidence, statement_id]))[2]::bigint AS surest
+            max(ARRAY[confidence, statement_id]) AS clearest
         FROM causal.links_between(since, until, why.modality)
         WHERE subject = (SELECT causal.id_of(entity)) AND (cause IS NULL OR cause LIKE 'topic:%')
         GROUP BY cause, metric, impact
     ) said
-    JOIN causal.statement_details s ON s.statement_id = said.surest
-    ORDER BY said.cause IS NULL, said.stories DESC, said.first_published_at, said.cause, said.metric, said.impact
+    JOIN causal.statement_details s ON s.statement_id = said.clearest[2]::bigint
+    ORDER BY said.cause IS NULL, said.stories DESC,
+        (said.metric NOT IN ('action', 'other') AND said.impact <> 'none') IS NOT TRUE, said.clearest DESC, said.cause
 $$;
 
-COMMENT ON FUNCTION causal.why IS 'What is said to have moved an entity, most stories first, each with the quote that the model is surest of.';
+COMMENT ON FUNCTION causal.why IS 'What is said to have moved an entity, most stories first, each with its clearest quote.';

@@ -36,6 +36,14 @@ def test_why_answers_for_a_plain_name(warehouse):
     assert "is after" in run("why", "gold", "--since", "2024-03-05", "--until", "2024-03-04").stderr
 
 
+def test_a_quote_comes_once_and_with_the_sentence_that_it_leans_on(warehouse):
+    warehouse.add("Sanctions and floods hit the mines.\n[That] lifted {silver}.", metric="market_price", direction="up")
+    for command in ("why", "digest"):
+        output = run(command, "silver").output
+        assert output.count('"Sanctions and floods hit the mines. That lifted silver."') == 1
+        assert "floods, sanctions" in output or "sanctions, floods" in output
+
+
 def test_digest_reads_a_file_and_can_save_it(warehouse, tmp_path):
     path = tmp_path / "watch.txt"
     path.write_bytes("\ufeff# Metals\r\ngold\r\n\r\nAAPL\r\n".encode())

@@ -55,6 +55,9 @@ def derived(marked, *, filing=None, **attributes):
         ("COVID-19", ["coronavirus"]),
         ("the company cut its full-year profit forecast", ["guidance cut"]),
         ("a shortage of pallets and locust swarms", ["shortages", "locust swarm"]),
+        ("a glut outweighed the sanctions", ["oversupply"]),
+        ("worries about global economic growth", ["economic slowdown"]),
+        ("rate increases in the latter half", ["higher interest rates"]),
         ("several other factors", []),
         ("it", []),
     ],
@@ -87,7 +90,7 @@ def test_every_shipped_topic_has_one_driver_and_is_found_by_its_name():
     names = [name for entries in table.values() for name in entries]
     assert set(table) <= set(DRIVERS)
     assert len(names) == len(set(names)) > 250
-    assert [name for name in names if topics.named(name) != name] == []
+    assert [name for name in names if topics.named(name) != name.lower()] == []
 
 
 def test_the_users_topics_come_first_and_add_to_the_shipped_ones(topics_file):
@@ -96,6 +99,7 @@ def test_the_users_topics_come_first_and_add_to_the_shipped_ones(topics_file):
     found = derived("[Sales fell] on {Suez diversions, tariffs and drought}.").topics
     assert found == ("red sea", "my tariffs", "drought")
     assert load_topics().drivers["red sea"] == "supply"
+    assert list(map(load_topics().title, (*found[:2], "opec"))) == ["Red Sea", "My tariffs", "OPEC"]
     assert load_topics().checksum != shipped
 
 
@@ -192,9 +196,13 @@ def test_horizons(text, metric, horizon):
         ("Sales did not fall", {"modality": "negated"}, None, None),
         ("Costs rose", {"metric": "cost", "direction": "up"}, "bad", None),
         ("Unemployment fell", {"metric": "economy"}, "good", None),
+        ("There were disruptions", {"metric": "other"}, "bad", None),
         ("Growth fell", {"metric": "economy"}, "bad", None),
         ("Net debt fell", {"metric": "cash_debt"}, "good", None),
         ("Yields fell", {"metric": "rates"}, None, None),
+        ("Oil prices fell", {"metric": "market_price"}, "bad", None),
+        ("Retailers' prices fell", {"metric": "market_price"}, None, None),
+        ("Input prices fell", {"metric": "market_price"}, "good", None),
         ("Acme will cut 500 more jobs", {"metric": "action"}, "bad", "layoffs"),
         ("Acme raised its profit forecast", {"metric": "action", "direction": "up"}, "good", "guidance"),
         ("Acme was downgraded", {"metric": "action"}, "bad", "rating_change"),

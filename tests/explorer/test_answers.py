@@ -26,6 +26,10 @@ def test_the_pages_answer_why_and_whom_and_every_number_opens_its_stories(
     assert answers(apple, "down") == [("Tariffs", 2), ("Other causes", 1)]
     assert [stories for _, stories in answers(tariffs, "hurt")] == [2, 1]
     assert answers(page_at("/entities/company:AAPL", until="2024-03-06"), "down") == [("Tariffs", 1)]
+    assert tariffs.xpath("//*[@id='leading']//a/span/text()") == ["Apple", "Macy's"]
+    expected = page_at("/entities/company:AAPL", modality="forecast")
+    assert answers(expected, "down") == [("Buybacks", 1)]
+    assert follow_numbers(expected) > 1
     for page in (home, oil, apple, tariffs, page_at("/topics/tariffs", since="2024-03-06", until="2024-03-06")):
         assert follow_numbers(page) > 3
 
@@ -33,6 +37,17 @@ def test_the_pages_answer_why_and_whom_and_every_number_opens_its_stories(
     shortened = page_at("/topics/tariffs")
     assert "starts on 7 Mar 2024" in shortened.xpath("string(//*[@class='notice'])")
     assert follow_numbers(shortened) > 3
+
+
+def test_a_topic_is_one_reason_whatever_it_moved_and_a_rate_goes_by_its_number(warehouse, page_at, follow_numbers):
+    warehouse.add("{Boeing's costs rose} on [tariffs].", metric="cost", direction="up")
+    warehouse.add("Tariffs rose again.\n[That] hurt {Boeing's sales}.", confidence=0.99)
+    warehouse.add("{Treasury yields rose} on [inflation].", metric="rates", direction="up")
+    boeing, treasuries = map(page_at, ["/entities/company:BA", "/entities/rate:us_treasuries"])
+    assert (answers(boeing, "up"), answers(boeing, "down")) == ([], [("Tariffs", 2)])
+    assert boeing.xpath("string(//*[@id='down']//blockquote)") == "Boeing's costs rose on tariffs."
+    assert answers(treasuries, "up") == [("Inflation", 1)]
+    assert follow_numbers(boeing) and follow_numbers(treasuries)
 
 
 def test_the_home_page_steps_through_the_weeks_that_have_news(markets, page_at):

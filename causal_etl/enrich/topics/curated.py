@@ -30,6 +30,8 @@ class TopicList:
             for topic, spellings in entries.items()
         ]
         self.drivers = {topic: driver for topic, driver, _ in reversed(topics)}
+        written = (" ".join(topic.split()) for table in tables for entries in table.values() for topic in entries)
+        self._capitalised = {topic.lower(): topic for topic in written if not topic.islower()}
         self.checksum = hashlib.sha256(json.dumps(topics).encode()).hexdigest()
         self._spellings = [(topic, one) for topic, _, spellings in topics for one in (topic, *spellings)]
 
@@ -50,6 +52,11 @@ class TopicList:
     def named(self, spelling: str) -> str | None:
         """The curated topic that these words spell."""
         return self._full.first(spelling)
+
+    def title(self, topic: str) -> str:
+        """With the capitals that a list gives it, as in "OPEC", and at least one at its start."""
+        written = self._capitalised.get(topic, topic)
+        return written[:1].upper() + written[1:]
 
     @cached_property
     def _full(self) -> Phrases:

@@ -16,6 +16,7 @@ _LEADS_ON = {"of", "in", "about", "over", "for", "surrounding"}
 _LEAST_MENTIONS = 3
 _NEARBY = 4000  # characters
 _NEXT_WORD = re.compile(r"^ ?(\w+|['’(])")
+_PERIODS = word_set(_LISTS["periods"])
 _ACTORS = word_set(_LISTS["actors"])
 _LONGEST_WORD = 30
 
@@ -80,7 +81,7 @@ def _names_a_cause(name: Token, text: str, *, is_alone: bool) -> bool:
 
 def _known_phrase(run: list[Token], text: str) -> list[Token]:
     """The last noun with the word that narrows it, as in "solar panels", or alone if the article dwells on it."""
-    if run[-1].tag != "noun":
+    if run[-1].tag != "noun" or singular(run[-1].word) in _PERIODS:
         return []
     *modifiers, head = run
     if modifiers and _narrows(modifiers[-1]):

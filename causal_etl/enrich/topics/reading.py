@@ -1,5 +1,6 @@
 """The topics of one document's causes."""
 
+import re
 from collections.abc import Callable
 
 from causal_etl.enrich.topics.curated import TopicList
@@ -8,6 +9,10 @@ from causal_etl.enrich.wording.phrases import plain_words
 from causal_models.spans import Span
 
 _STRETCH = 10_000  # characters. A short form in a long filing need not mean what it did pages earlier.
+# In "ample supply outweighed the sanctions", the sanctions pushed the other way.
+_OVERRULED = re.compile(
+    r"\s(?:(?:overshadow|outweigh)(?:s|ed|ing)?|offset(?:s|ting)?|eclipsed|despite)\s(?!by\b)", re.I
+)
 
 
 class Topics:
@@ -17,6 +22,8 @@ class Topics:
 
     def of(self, cause: Span) -> list[str]:
         """The curated topics, and then any other phrase that the cause is about."""
+        if overruled := _OVERRULED.search(self._text, *cause):
+            cause = Span(cause.start, overruled.start())
         words = plain_words(cause.of(self._text))
         listed = self._curated.find(words, lambda topic: topic in self._spelled_out(cause.start // _STRETCH))
         taken = {words[place] for one in listed for place in one.places}

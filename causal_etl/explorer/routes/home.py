@@ -32,7 +32,7 @@ def home(request: Request, warehouse: Warehouse, chosen: Annotated[Chosen, Query
         "home.html",
         chosen=chosen,
         week=week,
-        names=names_of(warehouse, [entity for entity, _ in week.explained] if week else []),
+        names=names_of(warehouse, week.entities if week else []),
         lists=lists,
         watching=next((each for each in lists if each.id == chosen.watching), lists[0] if lists else None),
     )

@@ -1,6 +1,6 @@
 """The page of an entity or a topic, and the suggestions that lead to them."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, HTTPException, Query, Request, Response
 from pydantic import Field
@@ -15,7 +15,7 @@ from causal_etl.explorer.filters import UNKNOWN, Dates, Filters
 from causal_etl.explorer.matching import Matches
 from causal_etl.explorer.rendering import render
 from causal_etl.explorer.things import as_cause, names_of
-from causal_etl.explorer.weeks import latest_day
+from causal_etl.explorer.weeks import latest_day, years_with_news
 
 router = APIRouter()
 
@@ -32,6 +32,7 @@ _STEPS_KEPT = 5
 class Visit(Dates, frozen=True):
     """`via` has the entities and topics that the graph was walked through."""
 
+    modality: Literal["actual", "forecast", "hypothetical"] = "actual"
     via: list[Annotated[Words, Field(min_length=1)]] = Field([], max_length=_STEPS_KEPT)
 
 
@@ -62,7 +63,7 @@ def _page(
     driver: str | None = None,
 ) -> Response:
     is_topic = thing.startswith(TOPIC)
-    within = Filters(since=visit.since, until=visit.until, modality="actual")
+    within = Filters(since=visit.since, until=visit.until, modality=visit.modality)
     as_a_cause = Matches(warehouse, within.but(**as_cause(thing)))
     asked = as_a_cause if is_topic else Matches(warehouse, within.but(subject=thing))
     own = asked.countable()
@@ -83,6 +84,7 @@ def _page(
         onward=visit.but(via=[*visit.via, thing][-_STEPS_KEPT:]),
         within=within,
         latest=latest_day(warehouse),
+        years=years_with_news(warehouse),
         totals=charts.counts(own, charts.ALL_GOOD_AND_BAD),
         as_cause=None if is_topic else charts.counts(as_a_cause.but(since=within.since), [{}])[0],
         timeline=charts.timeline(own, _BY_POLARITY),

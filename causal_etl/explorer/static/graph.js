@@ -56,8 +56,8 @@ export function graph(figure, colour) {
       layoutIterations: 0, // keeps the table's order
       label: { formatter: ({ data }) => data.text },
       itemStyle: { color: colour("quiet"), borderRadius: 3 },
-      lineStyle: { opacity: 0.55 },
-      emphasis: { lineStyle: { opacity: 0.85 } },
+      lineStyle: { opacity: 0.65 },
+      emphasis: { lineStyle: { opacity: 0.95 } },
     },
   };
 }

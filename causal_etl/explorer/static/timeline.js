@@ -23,7 +23,7 @@ export function timeline(figure, colour) {
 
   const legendRows = Math.ceil((series.length * 105) / figure.clientWidth);
   return {
-    height: (figure.closest(".overview") ? 250 : 210) + 22 * legendRows,
+    height: (figure.closest(".overview") ? 260 : 210) + 22 * legendRows,
     series,
     grid: { top: 10, right: 4, bottom: 34 + 22 * legendRows, left: 4 },
     legend: { bottom: 0, left: 0, icon: "roundRect", itemWidth: 10, itemHeight: 10, textStyle: { ...text, fontSize: 12 } },

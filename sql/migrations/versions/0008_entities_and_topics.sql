@@ -78,6 +78,7 @@ CREATE INDEX ON causal.links (cause, published_at)
     INCLUDE (subject, story_id, modality, polarity, cause_direction, subject_direction, confidence, statement_id)
     WHERE cause IS NOT NULL;
 COMMENT ON TABLE causal.links IS 'What why and exposures count: each shown statement with a subject, once for each topic and entity of its cause.';
+COMMENT ON COLUMN causal.links.confidence IS 'The statement''s, as the function clarity weighs it.';
 COMMENT ON COLUMN causal.links.cause IS 'An id in names. Null stands for the topic of a cause that has none.';
 
 CREATE TABLE causal.signals (

@@ -23,6 +23,10 @@ def test_finding_a_name_walking_the_graph_and_reading_the_quotes(markets, browse
         expect(drawer.locator(".cause")).to_have_text(["new sanctions", "the sanctions"])
         page.keyboard.press("Escape")
 
+    page.get_by_role("region", name="In short").get_by_text("Weak demand").click()
+    expect(drawer.locator(".cause")).to_have_text(["weak demand in China", "weak demand"])
+    page.keyboard.press("Escape")
+
     page.locator("#graph svg").get_by_text("Delta").click()
     expect(page.locator("main h1")).to_contain_text("Delta")
     page.get_by_role("navigation", name="Your path").get_by_role("link").click()
