@@ -35,7 +35,7 @@ _STORIES = text("""
 """)
 _QUOTED = text("""
     SELECT story_id, statement_id, document_id, published_at, title, url, publisher, quote,
-        previous_sentence, cause_refers_to, effect_refers_to, cause, metric, impact, polarity, topics
+        previous_sentence, cause_refers_to, effect_refers_to, cause, effect, metric, impact, polarity, topics
     FROM causal.statement_details WHERE statement_id = ANY(:ids)
 """)
 
@@ -55,6 +55,7 @@ class Item(NamedTuple):
     cause_refers_to: str | None
     effect_refers_to: str | None
     cause: str
+    effect: str
     metric: str | None
     impact: str | None
     polarity: str | None
