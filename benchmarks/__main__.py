@@ -3,7 +3,7 @@
 import sys
 from importlib import import_module
 
-TOPICS = ("models", "readers", "pipeline", "backfill", "warehouse", "explorer")
+TOPICS = ("models", "readers", "pipeline", "stories", "backfill", "warehouse", "explorer")
 
 if __name__ == "__main__":
     for topic in sys.argv[1:] or TOPICS:

@@ -79,8 +79,12 @@ def _write_headlines(path: Path, count: int) -> None:
 
 
 def headline(chance: random.Random) -> str:
-    company = "".join(chance.choices(_SYLLABLES, k=4)).title()
+    company = company_name(chance)
     return chance.choice(_HEADLINES).format(company, chance.randint(2, 40))
+
+
+def company_name(chance: random.Random) -> str:
+    return "".join(chance.choices(_SYLLABLES, k=4)).title()
 
 
 @contextmanager

@@ -9,7 +9,9 @@ from causal_etl.enrich.deriver import Deriver
 from causal_etl.enrich.shown import choose_shown, with_revisions
 from causal_etl.enrich.statements import prepare_rewrite, write_statements
 from causal_etl.enrich.stories import grouping as stories
+from causal_etl.enrich.stories.search import Sketches, sketch_stored
 from causal_etl.warehouse.database import lock_writes
+from causal_etl.warehouse.identity.parting import part_unrelated
 
 _DOCUMENTS_AT_ONCE = 1000
 _OUTDATED_AT_ONCE = 250
@@ -26,18 +28,32 @@ _WITH_A_CHOICE = text("""
 _QUOTING = text("SELECT document_id FROM causal.statements WHERE quote = ANY(:sentences)")
 _NEXT_OUTDATED = text("SELECT * FROM causal.outdated_documents ORDER BY document_id LIMIT :most")
 _REGROUPED = text("UPDATE causal.outdated_documents SET regroup = false WHERE document_id = ANY(:ids)")
-_TAKE_OUTDATED = text("DELETE FROM causal.outdated_documents WHERE document_id = ANY(:ids) RETURNING *")
+_TAKE_OUTDATED = text("DELETE FROM causal.outdated_documents WHERE document_id = ANY(:ids) RETURNING document_id")
 
 
-def documents_loaded(
-    connection: Connection, document_ids: Collection[int], sketches: stories.Sketches | None = None
-) -> None:
-    """After revisions are added, restored or corrected. Give their sketches, and the lock is held only briefly."""
+def documents_loaded(connection: Connection, document_ids: Collection[int], sketches: Sketches) -> None:
+    """After revisions are added, restored or corrected. Commit, and then call `group_stories`."""
     lock_writes(connection)
-    former_copies = stories.with_copies(connection, document_ids)
-    stories.place(connection, former_copies, sketches)
+    stories.enrol(connection, document_ids, sketches)
     _write_all(connection, document_ids)
-    choose_shown(connection, former_copies)
+    choose_shown(connection, document_ids)
+
+
+def group_stories(engine: Engine, document_ids: Collection[int]) -> None:
+    """Join loaded documents to their copies. The write lock is taken only once those are found."""
+    with engine.begin() as connection:
+        proposal = stories.propose(connection, document_ids)
+        lock_writes(connection)
+        choose_shown(connection, stories.settle(connection, proposal))
+
+
+def group_pending(engine: Engine) -> None:
+    """Finish the grouping that an interrupted load left."""
+    while True:
+        with engine.connect() as connection:
+            if not (document_ids := stories.pending(connection, _DOCUMENTS_AT_ONCE)):
+                return
+        group_stories(engine, document_ids)
 
 
 def extractions_loaded(connection: Connection, extraction_ids: Collection[int], deriver: Deriver | None = None) -> None:
@@ -76,7 +92,7 @@ def delete_documents(connection: Connection, document_ids: Collection[int]) -> N
     affected = {*quoting, *copies, *with_revisions(connection, document_ids)}
     named = names.named_in(connection, _extractions_of(connection, document_ids))
     connection.execute(text("DELETE FROM causal.documents WHERE document_id = ANY(:ids)"), ids)
-    stories.place(connection, copies)
+    stories.settle(connection, stories.propose(connection, copies))
     rewrite(connection, affected)
     names.forget_unused(connection, named)
 
@@ -88,15 +104,17 @@ def catch_up(engine: Engine) -> Iterator[int]:
             if not (outdated := connection.execute(_NEXT_OUTDATED, {"most": _OUTDATED_AT_ONCE}).all()):
                 return
             document_ids = [each.document_id for each in outdated]
-            sketches = stories.sketch_stored(connection, [each.document_id for each in outdated if each.regroup])
+            regrouped = stories.with_copies(connection, [each.document_id for each in outdated if each.regroup])
+            sketches = sketch_stored(connection, regrouped)
             deriver = prepare_rewrite(connection, _extractions_of(connection, document_ids))
             lock_writes(connection)
-            taken = connection.execute(_TAKE_OUTDATED, {"ids": document_ids}).all()
-            regrouped = stories.with_copies(connection, [each.document_id for each in taken if each.regroup])
-            stories.place(connection, regrouped, sketches)
+            taken = connection.scalars(_TAKE_OUTDATED, {"ids": document_ids}).all()
+            regrouped |= part_unrelated(connection, regrouped)
+            stories.enrol(connection, regrouped, sketches)
             connection.execute(_REGROUPED, {"ids": list(regrouped)})
-            _write_all(connection, [each.document_id for each in taken], deriver)
-            choose_shown(connection, {*regrouped, *document_ids})
+            _write_all(connection, taken, deriver)
+            choose_shown(connection, {*taken, *regrouped})
+        group_stories(engine, regrouped)
         yield len(document_ids)
 
 

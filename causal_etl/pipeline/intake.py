@@ -17,7 +17,7 @@ from causal_etl.chunks import chunks
 from causal_etl.documents import Document, Rejected, Unread
 from causal_etl.enrich import refresh
 from causal_etl.enrich.carry_over import carry_over
-from causal_etl.enrich.stories.grouping import Sketches, sketch
+from causal_etl.enrich.stories.search import Sketches, sketch
 from causal_etl.errors import summary_of
 from causal_etl.pipeline.purge.blocklist import Blocklist
 from causal_etl.pipeline.seen_ids import SeenIds
@@ -28,6 +28,7 @@ from causal_etl.warehouse import claims, files, quarantine, unread
 from causal_etl.warehouse.database import lock_writes
 from causal_etl.warehouse.documents import load_documents
 from causal_etl.warehouse.files import RawFile, Reading
+from causal_etl.warehouse.identity.appended import has_known_order
 from causal_etl.warehouse.identity.edits import find_edits
 from causal_etl.warehouse.identity.keys import Incoming, identify
 from causal_etl.warehouse.identity.matching import stored_texts
@@ -64,7 +65,7 @@ class Intake:
         self._session = session
         self._run = run
         self._blocklist = Blocklist.load(session)
-        self._documents: list[tuple[Incoming, bool]] = []  # each with whether its id is unique in its file
+        self._documents: list[tuple[Incoming, bool]] = []  # each with whether it may have its id
         self._held: list[Held] = []
         self._finished: dict[str, Reading] = {}  # by origin
         self._size = 0
@@ -102,6 +103,8 @@ class Intake:
             if changed:
                 refresh.documents_loaded(connection, changed, sketches)
         self._documents, self._held, self._finished, self._size = [], [], {}, 0
+        if changed:
+            refresh.group_stories(self._session.engine, changed)
 
     def _sketch(self, batch: list[Incoming]) -> Sketches:
         """Of the new articles, before the write lock is taken."""
@@ -118,7 +121,8 @@ class Intake:
         if isinstance(record, Rejected):
             self._held.append(Held(reading, "read", record))
             return
-        self._documents.append(seen.add(identify(record, reading)))
+        incoming, rival = seen.add(identify(record, reading))
+        self._documents.append((incoming, not rival or has_known_order(self._session, incoming, rival)))
 
     def _validate(self) -> list[Incoming]:
         if not self._documents:

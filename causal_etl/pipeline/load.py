@@ -19,6 +19,7 @@ DOCUMENT_OVERHEAD = 400  # what a document costs beyond its text, in characters
 
 def load(engine: Engine, run: Run, batches: list[int] | None = None) -> None:
     """Load whatever is ready, even if other batches failed. The rest stays pending, and the audit reports it."""
+    refresh.group_pending(engine)
     with open_session(engine) as session:
         if (model := queue.pinned(session, run)) is None:
             return

@@ -24,22 +24,23 @@ class SeenIds:
         self._database = sqlite3.connect("")
         self._database.executescript(_CREATE)
 
-    def add(self, incoming: Incoming) -> tuple[Incoming, bool]:
-        """The record as it should be loaded, and False if an earlier version of it has the same id and dates."""
+    def add(self, incoming: Incoming) -> tuple[Incoming, str | None]:
+        """The record as it should be loaded, and the hash of any earlier version with the same id and dates."""
         dated = "" if incoming.has_lasting_id else str(incoming.document.published_at)
         is_new = self._database.execute(_ADD_TEXT, [incoming.key, incoming.text_hash, dated]).rowcount
-        return incoming._replace(repeated=not is_new), incoming.has_no_id or not self._has_rival(incoming)
+        return incoming._replace(repeated=not is_new), None if incoming.has_no_id else self._rival(incoming)
 
     def close(self) -> None:
         self._database.close()
 
-    def _has_rival(self, incoming: Incoming) -> bool:
+    def _rival(self, incoming: Incoming) -> str | None:
         document = incoming.document
         key = [incoming.identity, f"{document.published_at} {document.updated_at}"]
         opening = document.text[:_OPENING]
         if self._database.execute(_ADD_ID, [*key, incoming.text_hash, opening.encode(errors="replace")]).rowcount:
-            return False
+            return None
         text_hash, first = self._database.execute(_FIRST, key).fetchone()
         own = replace(Version.of(document), text=opening, title=None)
         other = replace(own, text=first.decode())
-        return text_hash != incoming.text_hash and same_article(other, own, lasting_id=incoming.has_lasting_id)
+        is_rival = text_hash != incoming.text_hash and same_article(other, own, lasting_id=incoming.has_lasting_id)
+        return text_hash if is_rival else None

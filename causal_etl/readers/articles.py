@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from datetime import datetime
+from dataclasses import replace
 
 from causal_etl.documents import Document
 from causal_etl.readers.dates import Moment
@@ -27,7 +27,7 @@ def article(
     global_id: str | None = None,
     publisher: str | None = None,
     published: Moment | Callable[[], Moment | None] | None = None,
-    updated_at: datetime | None = None,
+    updated: Moment | None = None,
     tickers: Iterable[str] = (),
 ) -> Document:
     """`id` is the record's number if it has none of its own, and `body` is already normalised.
@@ -57,11 +57,20 @@ def article(
         publisher=publisher,
         published_at=moment.at if moment else None,
         published_precision=moment.precision if moment else None,
-        zone_assumed=bool(moment and moment.zone_assumed),
-        updated_at=updated_at,
+        zone_assumed=bool(moment and moment.zone_assumed)
+        or bool(updated and (updated.zone_assumed or updated.precision == "day")),
+        updated_at=updated.latest if updated else None,
         tickers=tickers_in(tickers),
         sections=outline_of(text, title),
     )
+
+
+def dated(document: Document, moment: Moment | None) -> Document:
+    """With this as its publication, if there is one."""
+    if moment is None:
+        return document
+    assumed = moment.zone_assumed or (document.zone_assumed and document.updated_at is not None)
+    return replace(document, published_at=moment.at, published_precision=moment.precision, zone_assumed=assumed)
 
 
 def tickers_in(values: Iterable[str]) -> tuple[str, ...]:

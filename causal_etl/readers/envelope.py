@@ -74,7 +74,7 @@ def _with_page(entry: Document, stream: BinaryIO, file: InputFile) -> Document:
         publisher=whole.publisher,
         published_at=dated.published_at,
         published_precision=dated.published_precision,
-        zone_assumed=dated.zone_assumed,
+        zone_assumed=dated.zone_assumed or entry.zone_assumed,
     )
 
 

@@ -8,6 +8,7 @@ from tempfile import NamedTemporaryFile
 
 from causal_etl.documents import Document, Rejected
 from causal_etl.readers import formats
+from causal_etl.readers.articles import dated
 from causal_etl.readers.dates import Moment
 from causal_etl.readers.file import InputFile
 
@@ -27,6 +28,6 @@ def read_part(part: InputFile, *, id: str, position: str, known_at: Moment | Non
         if isinstance(item, Rejected):
             yield replace(item, position=place, url=item.url or part.url)
             continue
-        if known_at and not item.published_at:
-            item = replace(item, published_at=known_at.at, published_precision=known_at.precision)
+        if not item.published_at:
+            item = dated(item, known_at)
         yield replace(item, position=place, id=id if item.id == part.basename else f"{id}/{item.id}")

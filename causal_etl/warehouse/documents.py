@@ -71,6 +71,18 @@ _CORRECT = text("""
            i.form, i.company, i.cik, i.sic, i.period)
     RETURNING d.document_id
 """)
+# Update times otherwise only widen, which would keep one that was read in the wrong zone.
+_CORRECT_UPDATE_TIMES = text("""
+    UPDATE causal.documents d
+    SET updated_at = i.updated_at, first_updated_at = i.updated_at
+    FROM incoming i, causal.files f, causal.files reading
+    WHERE (d.identity, d.text_hash) = (i.identity, i.text_hash) AND NOT i.repeated
+        AND f.file_id = d.file_id AND reading.file_id = i.file_id AND f.file_id <> i.file_id AND f.origin = i.origin
+        AND i.updated_at <> d.first_updated_at AND (
+            f.raw_hash = i.raw_hash OR f.options <> reading.options AND i.updated_at < d.first_updated_at + '1 day'
+        )
+    RETURNING d.document_id
+""")
 # Any copy of the text may add to what is known. Vendors repeat an article once for each of its tickers.
 _ENRICH = text("""
     UPDATE causal.documents d SET
@@ -103,6 +115,12 @@ _DOUBT_UPDATE_TIMES = text("""
     WHERE d.document_id = revision.document_id AND came_later AND d.first_updated_at IS NOT NULL
         AND d.document_id IN (SELECT unnest(CAST(:new AS bigint[])))
 """)
+# A file that never stopped holding a text has not gone back to it.
+_HELD_ALL_ALONG = text("""
+    SELECT d.document_id FROM incoming i JOIN causal.documents d USING (identity, text_hash)
+    JOIN causal.files f ON f.file_id = d.file_id AND f.origin = i.origin
+    WHERE NOT f.rolling AND d.dropped_at IS NULL
+""")
 _HELD_AGAIN = text("""
     UPDATE causal.documents d SET dropped_at = NULL
     FROM incoming i, causal.files f
@@ -131,11 +149,17 @@ def load_documents(connection: Connection, batch: Sequence[Incoming]) -> Loaded:
     new = set(connection.scalars(_INSERT_NEW))
     connection.execute(_DOUBT_UPDATE_TIMES, {"new": list(new)})
     connection.execute(_NOTE_OTHER_FILES)
+    standing = new.union(connection.scalars(_HELD_ALL_ALONG))
     connection.execute(_HELD_AGAIN)
-    changed = {*new, *connection.scalars(_CORRECT), *connection.scalars(_ENRICH)}
+    changed = {
+        *new,
+        *connection.scalars(_CORRECT_UPDATE_TIMES),
+        *connection.scalars(_CORRECT),
+        *connection.scalars(_ENRICH),
+    }
     document_ids = list(connection.scalars(_STORED_AS))
     connection.execute(text("DROP TABLE incoming"))
-    repeated = {id_: incoming.reading for id_, incoming in zip(document_ids, batch, strict=True) if id_ not in new}
+    repeated = {id_: each.reading for id_, each in zip(document_ids, batch, strict=True) if id_ not in standing}
     restored = put_in_order(connection, {incoming.identity for incoming in batch}, repeated)
     return Loaded(document_ids, changed | restored)
 

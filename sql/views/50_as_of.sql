@@ -2,12 +2,19 @@ CREATE OR REPLACE VIEW causal.document_times AS
 SELECT document_id, identity, revision, first_seen_at, restored_at,
     CASE WHEN published_at IS NOT NULL THEN greatest(
         published_at + CASE published_precision WHEN 'day' THEN interval '24 hours' ELSE '0' END,
-        -- A time with no zone may be a local one, as late as California's, unless we had it before that.
-        CASE WHEN zone_assumed THEN least(greatest(published_at, first_updated_at) + interval '8 hours', first_seen_at) END,
+        -- A day or a time with no zone may be a local one, up to 12 hours behind UTC, unless we had the text before that.
+        CASE WHEN published_precision = 'day' THEN least(published_at + interval '36 hours', first_seen_at) END,
+        CASE WHEN zone_assumed THEN least(greatest(published_at, first_updated_at) + interval '12 hours', first_seen_at) END,
         -- A rewrite keeps its first publication time. With no update time, all we know is when we saw it.
         coalesce(first_updated_at, (
             SELECT d.first_seen_at FROM causal.documents older
             WHERE older.identity = d.identity AND (older.first_seen_at, older.revision) < (d.first_seen_at, d.revision)
+            LIMIT 1
+        ), (
+            -- So does one that changed too much to be taken for a revision.
+            SELECT d.first_seen_at FROM causal.documents older
+            WHERE d.global_id IS NOT NULL AND d.published_precision = 'time' AND older.record_key = d.record_key
+                AND coalesce(older.published_at, 'infinity') = d.published_at AND older.first_seen_at < d.first_seen_at
             LIMIT 1
         ))
     ) END AS known_at

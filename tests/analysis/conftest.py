@@ -81,7 +81,8 @@ class Warehouse:
             copy_rows(connection, "causal.documents", [row])
             document_id = connection.scalar(text("SELECT lastval()"))
             connection.execute(text(RENUMBER), row)
-            refresh.documents_loaded(connection, [document_id])
+            refresh.documents_loaded(connection, [document_id], {})
+        refresh.group_stories(self.engine, [document_id])
         return document_id
 
     def extract(self, document_id, marked, model="first", at="2024-06-01 01:00Z", **attributes):

@@ -3,6 +3,7 @@
 from sqlalchemy import text
 
 from causal_etl.enrich import deriver, refresh, rules
+from causal_etl.enrich.stories import search
 from causal_etl.pipeline.upgrade import upgrade
 from tests.pipeline.harness import article
 
@@ -58,6 +59,24 @@ def test_nothing_is_derived_under_the_write_lock(pipeline, monkeypatch):
     pipeline.run()
     upgrade(pipeline.engine)
     assert locks == [0, 0]
+
+
+def test_no_story_is_grouped_under_the_write_lock(pipeline, monkeypatch, report):
+    locks = {"bands": [], "are_copies": []}
+
+    def watch(name, function):
+        def watched(*articles):
+            locks[name] += pipeline.column(LOCKED.text)
+            return function(*articles)
+
+        monkeypatch.setattr(search, name, watched)
+
+    for name in locks:
+        watch(name, getattr(search, name))
+    pipeline.write(article(0, text=report), article(1, text=report + " It gave no forecast."))
+    pipeline.ingest()
+    assert locks == {"bands": [0, 0], "are_copies": [0]}
+    assert pipeline.column("SELECT count(DISTINCT story_id) FROM causal.story_members") == [1]
 
 
 def test_a_word_too_long_for_an_index_stops_no_load(warehouse):

@@ -1,9 +1,11 @@
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
+from unittest.mock import Mock
 
 import pytest
 
 from causal_etl.enrich import refresh
+from tests.pipeline.harness import article
 
 STORIES = "SELECT count(DISTINCT story_id) FROM causal.story_members"
 
@@ -50,7 +52,8 @@ def test_deleting_the_copy_that_joined_two_others_parts_them(warehouse):
 def test_a_corrected_date_moves_a_document_out_of_its_story(warehouse):
     ids = [warehouse.add("{Gold falls} on [firm dollar]", name) for name in "ab"]
     warehouse.run("UPDATE causal.documents SET published_at = '2023-01-02Z' WHERE identity = 'b'")
-    warehouse.call(refresh.documents_loaded, ids[1:])
+    warehouse.call(refresh.documents_loaded, ids[1:], {})
+    refresh.group_pending(warehouse.engine)
     assert warehouse.column("SELECT week::text FROM causal.driver_trends ORDER BY 1") == ["2023-01-02", "2024-03-04"]
 
 
@@ -89,3 +92,13 @@ def test_the_views_do_not_depend_on_the_order_of_arrival(warehouse, report, work
         assert rows("cause_effects_as_of(now())") == rows("cause_effects")
     assert len(outcomes[0][0]) == 5
     assert all(outcome == outcomes[0] for outcome in outcomes)
+
+
+def test_the_next_load_groups_what_an_interrupted_one_left(pipeline, monkeypatch):
+    pipeline.write(article(0), article(0, id="copy"))
+    with monkeypatch.context() as patch:
+        patch.setattr(refresh, "group_stories", Mock(side_effect=KeyboardInterrupt))
+        with pytest.raises(KeyboardInterrupt):
+            pipeline.ingest()
+    assert pipeline.run().new == 0
+    assert pipeline.column("SELECT copies FROM causal.cause_effects") == [2]

@@ -1,5 +1,5 @@
 import random
-from datetime import datetime, timedelta
+from datetime import UTC, datetime
 
 import pytest
 
@@ -229,13 +229,38 @@ def test_a_text_that_changes_under_one_update_time_stays_out_of_earlier_back_tes
     ]
 
 
-def test_a_time_with_no_zone_is_known_late_until_its_zone_is_set(pipeline):
-    known = "SELECT count(*) FROM causal.cause_effects_as_of(:moment, 'published')"
-    pipeline.write(article(0, published_at="2024-01-02 12:00"))
-    for options, at in (({}, "20:00"), ({"timezone": "UTC"}, "12:00")):
-        pipeline.run(source=pipeline.source(read=options))
-        moment = datetime.fromisoformat(f"2024-01-02T{at}Z")
-        assert [pipeline.rows(known, moment=moment - timedelta(seconds=early)) for early in (1, 0)] == [[(0,)], [(1,)]]
+@pytest.mark.parametrize(
+    "dates",
+    [
+        {"published_at": "2024-01-02 10:00"},
+        {"published_at": "2024-01-02 08:00", "updated_at": "2024-01-02 10:00"},
+        {"published_at": "2024-01-01T08:00Z", "updated_at": "2024-01-02 10:00"},
+    ],
+)
+def test_a_time_with_no_zone_is_known_late_until_its_zone_is_set(pipeline, dates):
+    pipeline.write(article(0, **dates))
+    for options, hour in (({}, 22), ({"timezone": "America/New_York"}, 15), ({"timezone": "UTC"}, 10)):
+        pipeline.ingest(source=pipeline.source(read=options))
+        assert pipeline.column("SELECT known_at FROM causal.document_times") == [datetime(2024, 1, 2, hour, tzinfo=UTC)]
+
+
+def test_a_page_that_is_rewritten_past_recognition_stays_out_of_earlier_back_tests(pipeline):
+    for text in (FIRST, "Copper rose because mines closed."):
+        pipeline.write(article(0, url=URL, text=text))
+        pipeline.run()
+    assert pipeline.causes() == ["demand weakened", "mines closed"]
+    as_of = "SELECT cause FROM causal.cause_effects_as_of('2024-01-05Z', 'published')"
+    assert pipeline.column(as_of) == ["demand weakened"]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_correction_that_is_added_beside_its_row_replaces_it(pipeline, monkeypatch, order):
+    monkeypatch.setattr(intake, "COMMIT_CHARACTERS", 1)
+    both = [article(0), article(0, text=FIRST.replace("2%", "20%"))][::order]
+    for records, percent in (([article(0)], "2%"), (both, "20%"), (both, "20%"), ([article(0)], "2%")):
+        pipeline.write(*records)
+        assert pipeline.run().quarantined == 0
+        assert pipeline.column("SELECT effect FROM causal.cause_effects") == [f"Sales at store 0 fell {percent}"]
 
 
 def test_the_run_records_what_was_unread_and_undated(pipeline):

@@ -100,11 +100,20 @@ def test_a_broken_record_that_names_it_late_leaves_too(pipeline, traces):
     assert replay(pipeline.engine, Selection(), ReadOptions()).new == 0
 
 
-def test_a_publisher_with_a_like_name_stays_and_is_named(pipeline):
-    pipeline.write(NAMED, article(4, publisher="Thomson Reuters Foundation"), *OTHERS)
+def test_a_file_that_cannot_be_read_at_all_leaves_if_it_names_it(pipeline, traces):
+    pipeline.write(*OTHERS)
+    for name, content in (("theirs.pdf", b"%PDF-1.4 (Reuters) zircon"), ("other.pdf", b"%PDF-1.4 (Outlet) cobalt")):
+        (pipeline.inbox / name).write_bytes(content)
     pipeline.run()
-    result = CliRunner().invoke(cli, ["purge", "--publisher", "Reuters", "--yes"])
-    assert "'Thomson Reuters Foundation'" in result.stderr
+    assert purge(pipeline.engine, REUTERS).quarantined == 1
+    assert (traces(), traces("cobalt")) == (set(), {"raw"})
+
+
+def test_a_publisher_with_a_like_name_stays_and_is_named(pipeline):
+    pipeline.write(NAMED, article(4, publisher="Thomson Reuters"), *OTHERS)
+    pipeline.run()
+    result = command("--publisher", "Reuters", "--yes")
+    assert "'Thomson Reuters'" in result.stderr
     assert "Daily Outlet" not in result.stderr
     assert pipeline.column("SELECT count(*) FROM causal.documents") == [6]
 
@@ -134,7 +143,7 @@ def test_a_source_leaves_except_for_what_another_also_gave(pipeline, tmp_path, t
     planned = purge(pipeline.engine, rule, dry_run=True)
     assert purge(pipeline.engine, rule) == planned == (1, 1, 0, 1, 1, set(), set(), {})
     pipeline.write(CREDITED, name="later.jsonl")
-    assert counts(pipeline.run()) == (0, 0, 0, 0)
+    assert counts(pipeline.finish(pipeline.ingest(mode="hourly"))) == (0, 0, 0, 0)
     assert traces() == set()
     assert pipeline.rows("SELECT source, cause FROM causal.cause_effects") == [("vendor", "demand weakened")]
 

@@ -1,3 +1,5 @@
+from datetime import datetime, timedelta
+
 import pytest
 from sqlalchemy.exc import DataError
 
@@ -26,10 +28,14 @@ def test_the_two_clocks(warehouse, as_of):
         as_of("2024-06-01Z", "publishd")
 
 
-def test_a_date_with_no_time_counts_from_the_end_of_that_day(warehouse, as_of):
-    warehouse.add(RAIN, published_at="2024-03-05 00:00Z", published_precision="day")
-    assert as_of("2024-03-05 23:59Z", "published") == []
-    assert as_of("2024-03-06 00:00Z", "published") == ["rain"]
+@pytest.mark.parametrize(
+    ("seen", "known"), [("06-01 00", "03-06 12"), ("03-06 02", "03-06 02"), ("03-05 09", "03-06 00")]
+)
+def test_a_date_with_no_time_counts_once_that_day_is_over_everywhere(warehouse, as_of, seen, known):
+    warehouse.add(RAIN, published_at="2024-03-05 00:00Z", published_precision="day", first_seen_at=f"2024-{seen}:00Z")
+    moment = datetime.fromisoformat(f"2024-{known}:00Z")
+    assert as_of(moment - timedelta(seconds=1), "published") == []
+    assert as_of(moment, "published") == ["rain"]
 
 
 @pytest.mark.parametrize("updated_at", ["2024-06-09 00:00Z", None])

@@ -19,7 +19,9 @@ from causal_etl.models.registry import catalogue
 from causal_etl.pipeline.upgrade import upgrade
 from causal_etl.raw_store import open_raw_store
 from causal_etl.warehouse import models
+from causal_etl.warehouse.bulk import copy_rows
 from causal_etl.warehouse.database import connect
+from causal_etl.warehouse.identity.keys import sha256
 from causal_etl.warehouse.schema import migrate
 
 RELEASED = Path(__file__).with_name("release-0.1.0")
@@ -30,6 +32,11 @@ SAID = """
         quote, title, url, copies, model_version, document_id, relation_id, cause_start, effect_start
     FROM causal.cause_effects
 """
+KNOWN = """
+    SELECT text, CAST(known_at AT TIME ZONE 'UTC' AS text)
+    FROM causal.documents JOIN causal.document_times USING (document_id)
+"""
+LATEST = "SELECT DISTINCT ON (identity) text FROM causal.documents ORDER BY identity, revision DESC"
 USERS_VIEWS = """
     CREATE VIEW public.falls AS SELECT * FROM causal.cause_effects WHERE direction = 'down';
     CREATE VIEW public.costs AS SELECT * FROM causal.search('costs');
@@ -156,3 +163,35 @@ def test_verdicts_that_one_action_wrote_are_withdrawn_together_after_the_upgrade
     actions = "SELECT array_agg(verdict ORDER BY feedback_id) FROM causal.feedback GROUP BY action_id"
     expected = [["added"], ["fixed"], ["right", "right", "reviewed"], ["right"], ["wrong"]]
     assert rows(upgraded.engine, actions) == [str((verdicts,)) for verdicts in expected]
+
+
+def add_released(engine, **columns):
+    """A document as the first release would have stored it."""
+    with engine.begin() as connection:
+        like = connection.execute(text("SELECT source, file_id, run_id, first_seen_at FROM causal.documents")).first()
+        own = {"text_hash": sha256(columns["text"]), "external_id": "1", "position": "row 1", "tickers": []}
+        row = (
+            like._asdict() | own | {"identity": own["text_hash"][:32], "published_precision": "time", "sections": "[]"}
+        )
+        copy_rows(connection, "causal.documents", [row | columns])
+
+
+def test_dates_that_were_too_early_are_corrected_and_hidden_stories_come_back(released):
+    filing = {"publisher": "SEC EDGAR", "global_id": "0000000007-24-000001"}
+    dates = {
+        "Placeholder": ("2024-01-12 00:00Z", {}, "2024-01-13 12:00:00"),
+        "Before the cut-off": ("2024-01-12 22:29Z", filing | {"form": "8-K"}, "2024-01-12 22:29:00"),
+        "Before a long weekend": ("2024-01-12 22:31Z", filing | {"form": "8-K"}, "2024-01-16 11:00:00"),
+        "An ownership report": ("2024-01-12 22:31Z", filing | {"form": "4"}, "2024-01-12 22:31:00"),
+    }
+    for name, (stored, columns, _) in dates.items():
+        add_released(released, text=name, published_at=stored, **columns)
+    texts = ["Tin fell 5% because mines reopened.", "Tin fell 6% because mines reopened.", "Wheat rose on a drought."]
+    for revision, (content, day) in enumerate(zip(texts, (15, 15, 16), strict=True), start=1):
+        add_released(released, text=content, identity="a" * 32, revision=revision, published_at=f"2024-01-{day} 09:00Z")
+    upgrade(released)
+    with released.connect() as connection:
+        known = dict(connection.execute(text(KNOWN)).all())
+        latest = connection.scalars(text(LATEST)).all()
+    assert {name: known[name] for name in dates} == {name: expected for name, (*_, expected) in dates.items()}
+    assert [content in latest for content in texts] == [False, True, True]

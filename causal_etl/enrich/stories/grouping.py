@@ -1,157 +1,94 @@
 """Stories: the groups of documents that are joined, directly or not, by being copies of each other.
 
-A document is compared with only a few others, however many resemble it: those nearest in time that share its bands.
+Grouping takes three steps, so that the search holds up no other load: `enrol`, `propose` and `settle`. Of two copies
+that are loaded at once, each is enrolled before its own search, so at least one finds the other.
 """
 
-from collections.abc import Collection, Mapping
-from functools import lru_cache
-from itertools import groupby
-from operator import attrgetter
-from typing import Any
+from collections.abc import Collection
+from typing import NamedTuple
 
-from sqlalchemy import Connection, Row, text
+from sqlalchemy import Connection, text
 
-from causal_etl.enrich.stories.copies import Article, are_copies, band_of, bands, close_in_time
-from causal_etl.readers.articles import page_of
-from causal_etl.warehouse.bulk import copy_rows
+from causal_etl.enrich.stories.disjoint_sets import DisjointSets
+from causal_etl.enrich.stories.search import Sketches, find_copies, index
 
-Sketches = Mapping[str, set[int]]  # the bands of some texts, by their hashes
-
-_NEIGHBOURS = 3  # on either side in time, in each band
-_MISSES = 8  # how many may prove not to be copies before the search ends
-_MISSES_IN_A_CROWD = 2  # among those that share only what a template gives to all who fill it
-
-_WITH_COPIES = text("""
-    SELECT document_id FROM causal.story_members
+_ENROL = text("""
+    INSERT INTO causal.story_members (document_id, story_id, pending)
+    SELECT document_id, left(encode(sha256((identity || text_hash)::bytea), 'hex'), 16), true
+    FROM causal.documents WHERE document_id = ANY(:ids)
+    ON CONFLICT (document_id) DO UPDATE SET pending = true
+""")
+_PENDING = text("SELECT document_id FROM causal.story_members WHERE pending ORDER BY document_id LIMIT :most")
+_MEMBERS = text("""
+    SELECT document_id, story_id FROM causal.story_members
     WHERE story_id IN (SELECT story_id FROM causal.story_members WHERE document_id = ANY(:ids))
 """)
-_DOCUMENTS = text("""
-    SELECT document_id, published_at, published_precision, url, text_hash, global_id,
-        form IS NOT NULL OR cik IS NOT NULL AS is_filing, CASE WHEN form IS NULL AND cik IS NULL THEN text END AS text
-    FROM causal.documents WHERE document_id = ANY(:ids) ORDER BY published_at, document_id
-""")
-_CANDIDATES = text("""
-    SELECT own, is_rare, document_id, story_id, published_at, text_hash FROM (
-        SELECT own, other, bool_or(is_rare) AS is_rare, row_number() OVER (
-            PARTITION BY own ORDER BY count(*) FILTER (WHERE is_rare) DESC, count(*) DESC, other DESC
-        ) AS rank
-        FROM (
-            SELECT b.document_id AS own, unnest(before || after) AS other,
-                cardinality(before || after) < 2 * :neighbours AS is_rare
-            FROM causal.story_bands b, LATERAL (
-                SELECT ARRAY(
-                    SELECT document_id FROM causal.story_bands
-                    WHERE band = b.band AND (published_at, document_id) < (b.published_at, b.document_id)
-                    ORDER BY published_at DESC, document_id DESC LIMIT :neighbours
-                ) AS before, ARRAY(
-                    SELECT document_id FROM causal.story_bands
-                    WHERE band = b.band AND (published_at, document_id) > (b.published_at, b.document_id)
-                    ORDER BY published_at, document_id LIMIT :neighbours
-                ) AS after
-                OFFSET 0
-            ) near
-            WHERE b.document_id = ANY(:ids)
-        ) shared GROUP BY own, other
-    ) ranked
-    JOIN causal.documents ON document_id = other LEFT JOIN causal.story_members USING (document_id)
-    WHERE rank <= CASE WHEN is_rare THEN 4 ELSE 2 END * :neighbours
-    ORDER BY own, rank
-""")
 _NAME_AFTER_EARLIEST = text("""
-    INSERT INTO causal.story_members
-    SELECT document_id, story FROM (
-        SELECT document_id, first_value(left(encode(sha256((identity || text_hash)::bytea), 'hex'), 16))
-            OVER (PARTITION BY root ORDER BY published_at, identity, text_hash) AS story
-        FROM unnest(CAST(:ids AS bigint[]), CAST(:roots AS bigint[])) AS grouped (document_id, root)
-        JOIN causal.documents USING (document_id)
-    ) named LEFT JOIN causal.story_members USING (document_id)
-    WHERE story_id IS DISTINCT FROM story
-    ON CONFLICT (document_id) DO UPDATE SET story_id = excluded.story_id
+    UPDATE causal.story_members m SET story_id = story, pending = pending AND NOT searched
+    FROM (
+        SELECT document_id, searched, story_id AS former,
+            first_value(left(encode(sha256((identity || text_hash)::bytea), 'hex'), 16))
+                OVER (PARTITION BY root ORDER BY published_at, identity, text_hash) AS story
+        FROM unnest(CAST(:ids AS bigint[]), CAST(:roots AS bigint[]), CAST(:searched AS boolean[]))
+            AS grouped (document_id, root, searched)
+        JOIN causal.documents USING (document_id) JOIN causal.story_members USING (document_id)
+    ) named
+    WHERE m.document_id = named.document_id AND (story <> former OR pending AND searched)
+    RETURNING m.document_id, story <> former AS moved
 """)
-_MEMBERS = text("SELECT story_id, document_id FROM causal.story_members WHERE story_id = ANY(:stories)")
-
-_Node = int | str  # a document being placed, or a story that exists
-
-
-def sketch(texts: Mapping[str, str]) -> Sketches:
-    """The slow part of placing articles, which needs no database. Give their texts by hash."""
-    return {text_hash: bands(Article(content)) for text_hash, content in texts.items()}
+_WITH_STATEMENTS = text("""
+    SELECT document_id FROM causal.story_members m
+    WHERE document_id = ANY(:ids) AND EXISTS (SELECT FROM causal.extractions e WHERE e.document_id = m.document_id)
+""")
 
 
-def sketch_stored(connection: Connection, document_ids: Collection[int]) -> Sketches:
-    documents = connection.execute(_DOCUMENTS, {"ids": list(document_ids)})
-    return sketch({document.text_hash: document.text for document in documents if not document.is_filing})
+class Proposal(NamedTuple):
+    searched: set[int]
+    pairs: list[tuple[int, int]]
 
 
 def with_copies(connection: Connection, document_ids: Collection[int]) -> set[int]:
-    return {*document_ids, *connection.scalars(_WITH_COPIES, {"ids": list(document_ids)})}
+    return {*document_ids, *connection.scalars(_MEMBERS, {"ids": list(document_ids)})}
 
 
-def place(connection: Connection, document_ids: Collection[int], sketches: Sketches | None = None) -> None:
-    """Put documents in their stories. Give all of any story that they are already in, as it may come apart."""
-    ids = {"ids": list(document_ids)}
-    connection.execute(text("DELETE FROM causal.story_members WHERE document_id = ANY(:ids)"), ids)
-    connection.execute(text("DELETE FROM causal.story_bands WHERE document_id = ANY(:ids)"), ids)
-    documents = {document.document_id: document for document in connection.execute(_DOCUMENTS, ids)}
-    rows = [
-        {"band": band, "document_id": document_id, "published_at": document.published_at or "infinity"}
-        for document_id, document in documents.items()
-        for band in _bands(document, sketches or {})
-    ]
-    copy_rows(connection, "causal.story_bands", rows)
-    groups = _join_copies(connection, documents)
-    roots = {node: groups.root(node) for node in (*documents, *groups.parents)}
-    members = {node: root for node, root in roots.items() if isinstance(node, int)}
-    joined = [node for node, root in roots.items() if isinstance(node, str) and node != root]
-    members |= {id_: roots[story] for story, id_ in connection.execute(_MEMBERS, {"stories": joined})}
-    connection.execute(_NAME_AFTER_EARLIEST, {"ids": list(members), "roots": list(members.values())})
+def pending(connection: Connection, most: int) -> list[int]:
+    """Documents that are enrolled, and not yet settled."""
+    return list(connection.scalars(_PENDING, {"most": most}))
 
 
-class _Groups:
-    """Disjoint sets."""
-
-    def __init__(self) -> None:
-        self.parents: dict[_Node, _Node] = {}
-
-    def root(self, node: _Node) -> _Node:
-        while (parent := self.parents.setdefault(node, node)) != node:
-            self.parents[node] = self.parents[parent]
-            node = parent
-        return node
-
-    def join(self, node: _Node, into: _Node) -> None:
-        self.parents[self.root(node)] = self.root(into)
+def enrol(connection: Connection, document_ids: Collection[int], sketches: Sketches) -> None:
+    """Under the write lock. A new document is a story of its own until it is settled."""
+    index(connection, document_ids, sketches)
+    connection.execute(_ENROL, {"ids": list(document_ids)})
 
 
-def _bands(document: Row[Any], sketches: Sketches) -> set[int]:
-    if document.is_filing:  # only the very same text, with no accession number to tell it by, is the same filing
-        return set() if document.global_id else {band_of(document.text_hash.encode())}
-    own = sketches.get(document.text_hash) or bands(Article(document.text))
-    return own | {band_of(f"url {page_of(document.url)}".encode())} if document.url else own
+def propose(connection: Connection, document_ids: Collection[int]) -> Proposal:
+    """The slow step, which needs no lock. It covers the stories that the documents are in, as those may come apart."""
+    searched = with_copies(connection, document_ids)
+    return Proposal(searched, find_copies(connection, searched))
 
 
-def _join_copies(connection: Connection, documents: dict[int, Row[Any]]) -> _Groups:
-    @lru_cache(maxsize=1024)
-    def article(document_id: int) -> Article:
-        row = documents.get(document_id) or connection.execute(_DOCUMENTS, {"ids": [document_id]}).one()
-        return Article(row.text, row.published_at, row.published_precision == "day", row.url and page_of(row.url))
-
-    found = connection.execute(_CANDIDATES, {"ids": list(documents), "neighbours": _NEIGHBOURS})
-    candidates = {own: list(rows) for own, rows in groupby(found, key=attrgetter("own"))}
-    groups = _Groups()
-    for own, document in documents.items():  # in order of time, so that the articles in the cache are the neighbours
-        misses = 0
-        for other in candidates.get(own, ()):
-            group = other.story_id or other.document_id
-            may_be_copy = document.text_hash == other.text_hash or close_in_time(
-                document.published_at, other.published_at
-            )
-            if not may_be_copy or groups.root(group) == groups.root(own):
-                continue
-            if misses and misses >= (_MISSES if other.is_rare or article(own).is_short else _MISSES_IN_A_CROWD):
-                break
-            if document.is_filing or are_copies(article(own), article(other.document_id)):
-                groups.join(group, into=own)
-            else:
-                misses += 1
-    return groups
+def settle(connection: Connection, proposal: Proposal) -> set[int]:
+    """Under the write lock. Returns the extracted documents of the stories that changed."""
+    searched, pairs = proposal
+    if (whole := with_copies(connection, searched)) != searched:  # another load has joined its own to them meanwhile
+        searched, pairs = whole, find_copies(connection, whole)
+    rows = connection.execute(_MEMBERS, {"ids": list(searched.union(*pairs))})
+    stories = {row.document_id: row.story_id for row in rows}
+    groups = DisjointSets[int]()
+    one_of: dict[str, int] = {}
+    for document_id, story in stories.items():
+        if document_id not in searched:
+            groups.join(document_id, one_of.setdefault(story, document_id))
+    for first, second in pairs:
+        if first in stories and second in stories:
+            groups.join(first, second)
+    members = {
+        "ids": list(stories),
+        "roots": [groups.root(document_id) for document_id in stories],
+        "searched": [document_id in searched for document_id in stories],
+    }
+    moved = {row.document_id for row in connection.execute(_NAME_AFTER_EARLIEST, members) if row.moved}
+    former, present = {stories[id_] for id_ in moved}, {groups.root(id_) for id_ in moved}
+    affected = [id_ for id_, story in stories.items() if story in former or groups.root(id_) in present]
+    return set(connection.scalars(_WITH_STATEMENTS, {"ids": affected}))

@@ -1,17 +1,22 @@
 """Reads the raw files again, because the warehouse remembers only the first file that gave each text."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from sqlalchemy import Connection, Row, text
 
 from causal_etl import readers, settings
 from causal_etl.chunks import chunks
+from causal_etl.documents import Rejected
 from causal_etl.pipeline.purge.blocklist import Record
 from causal_etl.raw_store import RawFileMissing, open_raw_store
+from causal_etl.readers.formats import ENVELOPE_MAGIC
 from causal_etl.warehouse.files import Reading
 
 RECORDS_AT_ONCE = 200
+SEARCHED_BYTES = 64 * 2**20
 
 Track = Callable[[Sequence[Row[Any]]], Iterable[Row[Any]]]  # a progress bar around the files
 
@@ -52,9 +57,19 @@ class RawFiles:
         try:
             with self.store.open(file.raw_hash) as path:
                 records = readers.read(path, name=file.name, options=readers.ReadOptions(**file.options))
-                yield from chunks(records, lambda record: 1, RECORDS_AT_ONCE)
+                for number, part in enumerate(chunks(records, lambda record: 1, RECORDS_AT_ONCE)):
+                    yield part if number or len(part) > 1 else [_with_bytes(part[0], path)]
         except RawFileMissing:
             self.missing.add(file.raw_hash)
+
+
+def _with_bytes(only: Record, path: Path) -> Record:
+    """A file that could not be read at all goes by what its bytes mention."""
+    if not (isinstance(only, Rejected) and only.position == "file"):
+        return only
+    with path.open("rb") as stream:
+        content = stream.read(SEARCHED_BYTES)
+    return only if content.startswith(ENVELOPE_MAGIC) else replace(only, content=content.decode(errors="replace"))
 
 
 def reading_of(file: Row[Any]) -> Reading:

@@ -9,6 +9,7 @@ from markdown_it import MarkdownIt
 
 from causal_etl.documents import Document, Rejected
 from causal_etl.readers import limits, plain
+from causal_etl.readers.articles import dated
 from causal_etl.readers.authored.converted import read_html
 from causal_etl.readers.dates.datelines import printed_date
 from causal_etl.readers.file import InputFile
@@ -42,8 +43,8 @@ def read(file: InputFile) -> Iterator[Document | Rejected]:
     fields = _fields(front[1])
     record = Record("file", {"id": file.basename, "heading": heading or ""} | fields | {"body": text_of(html)})
     for item in documents(lambda: iter([record]), file):
-        if isinstance(item, Document) and not item.published_at and (printed := printed_date(item.text)):
-            item = replace(item, published_at=printed.at, published_precision=printed.precision)
+        if isinstance(item, Document) and not item.published_at:
+            item = dated(item, printed_date(item.text))
         yield as_release(item) if isinstance(item, Document) else item
 
 

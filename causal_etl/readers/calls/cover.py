@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from causal_etl.documents import Document, Filing
-from causal_etl.readers.articles import tickers_in
+from causal_etl.readers.articles import dated, tickers_in
 from causal_etl.readers.dates import Dates, Moment
 from causal_etl.readers.dates.datelines import DATE
 from causal_etl.readers.options import ReadOptions
@@ -67,11 +67,9 @@ def described(call: Document, top: str, options: ReadOptions, company: str | Non
     if held and call.published_at and not (call.published_precision == "day" and call.published_at <= held.at):
         held = None
     return replace(
-        call,
+        dated(call, held),
         filing=Filing(company=company) if company else None,
         tickers=call.tickers or tickers_in(symbols)[:1],
-        published_at=held.at if held else call.published_at,
-        published_precision=held.precision if held else call.published_precision,
     )
 
 

@@ -69,7 +69,7 @@ def read(file: InputFile) -> Iterator[Document | Rejected]:
         url=url,
         publisher=publisher or file.options.publisher,
         published=published,
-        updated_at=updated.latest if updated else None,
+        updated=updated,
     )
     yield as_release(document)
 

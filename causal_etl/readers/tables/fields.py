@@ -80,7 +80,7 @@ class Fields:
             global_id=given_id if self.options.ids_are_global else None,
             publisher=self.text("publisher") or self.options.publisher,
             published=partial(self._moment, "published_at", dates),
-            updated_at=updated.latest if updated else None,
+            updated=updated,
             tickers=symbols_in(self.first("tickers")),
         )
 

@@ -109,7 +109,7 @@ def _document(entry: dict[str, Any], number: int, site: str | None, dates: Dates
         url=url,
         publisher=entry.get("source", {}).get("title") or file.options.publisher or (None if url else site),
         published=published,
-        updated_at=updated.latest if updated else None,
+        updated=updated,
         tickers=(tag["term"] or "" for tag in entry.get("tags", []) if re.search("symbol|ticker", tag["scheme"] or "")),
     )
 

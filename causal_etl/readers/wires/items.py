@@ -94,7 +94,7 @@ def _document(item: Item, number: int, dates: Dates, file: InputFile) -> Documen
             url=item.url,
             publisher=item.provider or file.options.publisher,
             published=max(filter(None, (published, embargo)), default=None),
-            updated_at=issued.latest if issued and is_revision else None,
+            updated=issued if is_revision else None,
             tickers=item.tickers,
         )
     )

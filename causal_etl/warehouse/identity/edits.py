@@ -117,7 +117,7 @@ def find_edits(connection: Connection, reading: Reading, held: Sequence[int]) ->
     changed = set(connection.scalars(_CORRECT_DATES, _ids(reread)))
     connection.execute(_BACKDATE, _ids([pair for pair in pairs if pair[0].file_id in same_bytes]) | reading._asdict())
 
-    repeated = {new.document_id: reading for _, new in reread if new.file_id <= last_taken}
+    repeated = {new.document_id: reading for _, new in pairs if new.file_id <= last_taken}
     changed |= put_in_order(connection, parted | {old.identity for old, _ in pairs}, repeated)
     changed |= {new.document_id for _, new in pairs}
     changed.update(connection.scalars(_WITH_IDENTITY, {"identities": list(parted)}))

@@ -6,7 +6,6 @@ from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
-from causal_etl.analysis.labels import Label
 from causal_etl.local.postgres import program
 from causal_etl.local.warehouse import open_warehouse, url_of
 from causal_etl.registry import catalogue
@@ -14,6 +13,7 @@ from causal_etl.retraining import jobs
 
 from causal_etl import settings
 from causal_etl.analysis import feedback
+from causal_etl.analysis.labels import Label
 from causal_etl.cli.main import cli
 from causal_etl.pipeline import audit, inference, ingest, load
 from causal_etl.sources import FolderSource
