@@ -7,7 +7,8 @@ from typing import Any, Literal
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
-from causal_etl.analysis.digests import Digest, Item
+from causal_etl.analysis.digests import Digest, Item, Section
+from causal_etl.enrich.topics import load_topics
 
 Format = Literal["text", "html"]
 
@@ -54,11 +55,15 @@ def indented(words: str, spaces: int = 4) -> str:
     return textwrap.indent(textwrap.fill(words, _WIDTH - spaces, break_on_hyphens=False), " " * spaces)
 
 
-def _headline(item: Item) -> str:
-    cause = item.cause_refers_to or item.cause
-    return headline(
-        item.metric, item.impact, ", ".join(item.topics) or textwrap.shorten(cause, _LONGEST_CAUSE, placeholder="…")
-    )
+def _heading(section: Section) -> str:
+    return load_topics().title(section.member.name) if section.member.type == "topic" else section.member.label
+
+
+def _headline(item: Item, section: Section) -> str:
+    """Under a topic, it starts with whom the topic moved."""
+    cause = textwrap.shorten(item.cause_refers_to or item.cause, _LONGEST_CAUSE, placeholder="…")
+    said = headline(item.metric, item.impact, ", ".join(item.topics) or cause)
+    return f"{item.subject_name}, {said}" if section.member.type == "topic" and item.subject_name else said
 
 
 def _source(item: Item) -> str:
@@ -80,5 +85,5 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.filters.update(summary=summary, indented=indented, passage=passage)
-    environment.filters.update(headline=_headline, source=_source, link=_link)
+    environment.filters.update(heading=_heading, headline=_headline, source=_source, link=_link)
     return environment

@@ -35,7 +35,8 @@ _STORIES = text("""
 """)
 _QUOTED = text("""
     SELECT story_id, statement_id, document_id, published_at, title, url, publisher, quote,
-        previous_sentence, cause_refers_to, effect_refers_to, cause, effect, metric, impact, polarity, topics
+        previous_sentence, cause_refers_to, effect_refers_to, cause, effect, metric, impact, polarity, topics,
+        (SELECT coalesce(name, ticker) FROM causal.names WHERE id = subject) AS subject_name
     FROM causal.statement_details WHERE statement_id = ANY(:ids)
 """)
 
@@ -60,7 +61,9 @@ class Item(NamedTuple):
     impact: str | None
     polarity: str | None
     topics: list[str]
+    subject_name: str | None
     new_topics: list[str]  # not said of its subject in the 90 days before
+    also: list[Suggestion]  # the later members that the story concerns too
 
 
 class Section(NamedTuple):
@@ -97,14 +100,19 @@ def compile_digest(
     limits: dict[str, Any] = unsent._asdict() if unsent else dict.fromkeys(Unsent._fields)
     limits["since"] = since and datetime.combine(since, time(), UTC)
     limits["before"] = datetime.combine(until, time(), UTC) + timedelta(days=1) if until and until < date.max else None
-    sections, told = [], set[str]()
+    sections, told = [], dict[str, Item]()
     for member in describe(connection, members).values():
         asked = {"member": member.id, "topic": member.name if member.type == "topic" else None}
-        stories = [story for story in connection.execute(_STORIES, limits | asked) if story.story_id not in told]
+        stories = []
+        for story in connection.execute(_STORIES, limits | asked):
+            if story.story_id in told:
+                told[story.story_id].also.append(member)
+            else:
+                stories.append(story)
         stories.sort(key=_newsworthiness, reverse=True)
         if items := _items(connection, stories[:MOST_IN_A_SECTION]):
             sections.append(Section(member, items, max(len(stories) - MOST_IN_A_SECTION, 0)))
-            told.update(item.story_id for item in items)
+            told |= {item.story_id: item for item in items}
     return Digest(sections)
 
 
@@ -115,6 +123,5 @@ def _newsworthiness(story: Any) -> tuple[Any, ...]:
 def _items(connection: Connection, stories: Sequence[Any]) -> list[Item]:
     rows = connection.execute(_QUOTED, {"ids": [story.statement_id for story in stories]})
     quoted = {row.statement_id: row._asdict() for row in rows}
-    return [
-        Item(**quoted[one.statement_id], new_topics=one.new_topics) for one in stories if one.statement_id in quoted
-    ]
+    kept = (one for one in stories if one.statement_id in quoted)
+    return [Item(**quoted[one.statement_id], new_topics=one.new_topics, also=[]) for one in kept]

@@ -20,18 +20,18 @@ SOURCE = "samples"
 
 _FINDINGS = """
     SELECT * FROM (
-        SELECT DISTINCT ON (ticker) ticker, cause, effect, drivers, impact
+        SELECT DISTINCT ON (ticker) ticker, cause, effect, topics, polarity
         FROM causal.cause_effects
         WHERE kind = 'stated' AND modality = 'actual' AND ticker IS NOT NULL
         ORDER BY ticker, confidence DESC
     ) AS surest
 """
-_DRIVERS = """
-    SELECT driver, count(DISTINCT story_id) AS stories,
+_TOPICS = """
+    SELECT topic, count(DISTINCT story_id) AS stories,
            array_agg(DISTINCT ticker) FILTER (WHERE ticker IS NOT NULL) AS tickers
-    FROM causal.cause_effects, unnest(drivers) AS driver
-    WHERE kind = 'stated' AND modality = 'actual' AND driver <> 'other'
-    GROUP BY driver ORDER BY stories DESC, driver LIMIT 5
+    FROM causal.cause_effects, unnest(topics) AS topic
+    WHERE modality = 'actual'
+    GROUP BY topic ORDER BY stories DESC, topic LIMIT 5
 """
 _QUARANTINE = "SELECT reason, detail FROM causal.quarantine ORDER BY reason"
 _ASKED = "BRMF"
@@ -71,7 +71,7 @@ def demo(model: str) -> None:
             catalogue.activate(connection, folder, location=location, reason="chosen for the demo")
         load_samples(engine)
         _show(engine, "The surest finding for each company", _FINDINGS)
-        _show(engine, "What drove the week", _DRIVERS)
+        _show(engine, "What drove the week", _TOPICS)
         _show(engine, "Set aside in the quarantine", _QUARANTINE)
         click.secho("\nWhat to try next", bold=True)
         for purpose, arguments in _NEXT_STEPS.items():

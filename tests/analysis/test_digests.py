@@ -68,7 +68,10 @@ def test_a_digest_has_each_story_once_by_member_with_new_causes_first(warehouse,
         ("topic:tariffs", [("Sales fell", [])]),
     ]
     page = render(digest, "Mine", "html")
+    assert page.count("also covers tariffs") == render(digest, "Mine", "text").count("also covers tariffs") == 1
     assert 'href="https://example.com/a?b&amp;c"' in page and "javascript" not in page
+    by_topic = render(warehouse.call(digests.compile_digest, ["topic:tariffs"]), "Mine", "text")
+    assert "\nTariffs\n=======\n" in by_topic and "Boeing, share price down: tariffs" in by_topic
     monkeypatch.setattr(digests, "MOST_IN_A_SECTION", 1)
     assert "And 1 more." in render(warehouse.call(digests.compile_digest, *asked), "Mine", "text")
 
