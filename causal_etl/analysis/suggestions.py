@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from difflib import SequenceMatcher
+from difflib import SequenceMatcher, get_close_matches
 from typing import NamedTuple
 
 from sqlalchemy import Connection, text
@@ -16,6 +16,7 @@ from causal_etl.errors import UserError
 
 _LONGEST = 200
 _LEAST_LIKENESS = 0.8
+_LEAST_LETTERS = 3
 _LEFT_OUT = re.compile(r"['’.]")  # so that Macys is Macy's
 _WORD = re.compile(r"[^\W_]+")
 
@@ -55,7 +56,9 @@ def suggest(connection: Connection, typed: str, most: int = 8) -> list[Suggestio
     exact = _exact(connection, typed)
     known = _stored(connection, [exact.id] if exact else [])
     found = [*known.values(), *_starting(connection, _words(typed))]
-    return list(dict.fromkeys(found or _near(connection, _words(typed))))[:most]
+    found += _also_called(connection, _words(typed), nearly=False)
+    found = found or [*_near(connection, _words(typed)), *_also_called(connection, _words(typed), nearly=True)]
+    return list(dict.fromkeys(found))[:most]
 
 
 def resolve(connection: Connection, typed: str) -> Suggestion:
@@ -94,7 +97,7 @@ def _exact(connection: Connection, typed: str) -> Suggestion | None:
         return in_use[listed.id]
     if stored and stored.type != "topic":
         return stored
-    curated = _curated(plain_words(typed))
+    curated = _curated(plain_words(typed), short_forms=True)
     # A ticker may also be a word, and then it takes capitals.
     is_word = curated and listed and listed.ticker == typed.upper() != typed
     return curated if is_word else listed or curated or stored
@@ -105,8 +108,8 @@ def _listed(connection: Connection, typed: str) -> Suggestion | None:
     return entity and Suggestion(entity.id, entity.type, entity.name or entity.ticker or entity.id, entity.ticker)
 
 
-def _curated(words: list[str]) -> Suggestion | None:
-    found = load_topics().find(words, lambda topic: False)
+def _curated(words: list[str], *, short_forms: bool = False) -> Suggestion | None:
+    found = load_topics().find(words, lambda topic: short_forms)
     is_whole = len(found) == 1 and found[0].places[0] == 0 and found[0].places[-1] == len(words) - 1
     return _bare(TOPIC + found[0].name) if is_whole else None
 
@@ -127,6 +130,16 @@ def _starting(connection: Connection, words: list[str], candidates: int = 100, c
     values = {"starts": [rf"\m{word}" for word in words], "initial": words[0][0]}
     rows = connection.execute(_STARTING, values | {"candidates": candidates, "counted": counted})
     return [Suggestion(*row) for row in rows]
+
+
+def _also_called(connection: Connection, words: list[str], *, nearly: bool) -> list[Suggestion]:
+    """Companies by another name or a brand, so that "Faceb" and "Facebok" find Meta Platforms."""
+    if len(key := "".join(words)) < _LEAST_LETTERS:
+        return []
+    ids = stored_companies(connection).familiar_names(key[0] if nearly else key)
+    keys = get_close_matches(key, list(ids), cutoff=_LEAST_LIKENESS) if nearly else sorted(ids, key=len)
+    stored = _stored(connection, [ids[key] for key in keys])
+    return [stored[ids[key]] for key in keys if ids[key] in stored]
 
 
 def _near(connection: Connection, words: list[str]) -> list[Suggestion]:

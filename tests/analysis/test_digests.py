@@ -22,11 +22,13 @@ def test_a_name_is_found_however_it_is_typed(warehouse):
     }  # fmt: skip
     assert {typed: warehouse.call(resolve, typed).id for typed in meant} == meant
     meant |= {"disn": "company:DIS", "Dinsey": "company:DIS", "tarifs": "topic:tariffs"}
+    meant |= dict.fromkeys(("faceb", "Facebok", "instagr"), "company:META")
     assert {typed: warehouse.call(suggest, typed)[0].id for typed in meant} == meant
     for typed in ("", "%", "\\", "(", "\0", "x" * 10_000):
         assert warehouse.call(suggest, typed) == []
     with pytest.raises(UserError, match="Did you mean company:QLNX"):
         warehouse.call(resolve, "Quilon")
+    assert warehouse.call(resolve, "shutdown").id == "topic:government shutdown"
     unseen = ["company:BA", "topic:zorbs"]
     assert [warehouse.call(resolve, typed).id for typed in ("Boeing", "topic:Zorbs")] == [unseen[0], "topic:zorb"]
     assert [one.ticker or one.name for one in warehouse.call(describe, unseen).values()] == ["BA", "zorbs"]

@@ -117,6 +117,11 @@ class CompanyList:
             name for name, _, _ in former
         ]
 
+    def familiar_names(self, start: str) -> dict[str, str]:
+        """Of the well-known names and brands, and the user's own, the keys that start so, with their ids."""
+        starting = ((key, claims) for key, claims in self._by_name.items() if key.startswith(start))
+        return {key: claim.id for key, claims in starting for claim in claims if claim.source <= Authority.BRAND}
+
     def may_bear(self, id_: str, name: str) -> bool:
         return any(may_be_same(name, own) for own in self.names(id_))
 
