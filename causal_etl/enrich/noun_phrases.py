@@ -3,7 +3,7 @@
 from itertools import pairwise, takewhile
 
 from causal_etl.enrich.wording.phrases import singular
-from causal_etl.enrich.wording.tagging import NOUNS, Token
+from causal_etl.enrich.wording.tagging import DAYS, NOUNS, Token
 
 _INSIDE = {*NOUNS, "adjective", "number", "possessive"}
 _SPECIFYING = {"of", "by", "with", "between", "over", "to", "at", "against", "into", "for"}
@@ -15,7 +15,7 @@ def around(tokens: list[Token], noun: int) -> list[Token]:
     start, end = noun, noun + 1
     if end < len(tokens) and tokens[end].tag == "noun":
         return []
-    while start and tokens[start - 1].tag in _INSIDE:
+    while start and (tokens[start - 1].tag in _INSIDE or _is_inside_a_name(tokens, start - 1)):
         start -= 1
     if start and tokens[start - 1].tag == "determiner":
         start -= 1
@@ -23,7 +23,7 @@ def around(tokens: list[Token], noun: int) -> list[Token]:
         following = end + 1
         while following < len(tokens) and tokens[following].tag in (*_INSIDE, "determiner", "infinitive"):
             following += 1
-            if _joins_names(tokens, following):
+            if _is_inside_a_name(tokens, following) or _joins_names(tokens, following):
                 following += 1
         if tokens[following - 1].tag not in NOUNS:
             break
@@ -31,13 +31,22 @@ def around(tokens: list[Token], noun: int) -> list[Token]:
     return tokens[start:end]
 
 
+def _is_inside_a_name(tokens: list[Token], place: int) -> bool:
+    """As the middle token is in "Bank of America", "AT & T" and "Ltd.'s"."""
+    if not 0 < place < len(tokens) - 1 or tokens[place - 1].tag != "name":
+        return False
+    return tokens[place].word in ("of", "&", ".") and tokens[place + 1].tag in ("name", "possessive")
+
+
 def _joins_names(tokens: list[Token], place: int) -> bool:
     return [token.word if token.tag != "name" else "" for token in tokens[place - 1 : place + 2]] == ["", "and", ""]
 
 
 def is_specific(phrase: list[Token]) -> bool:
-    """Whether the phrase says which one: "the port strike" does, and "a bitter strike in May" does not."""
-    nouns = takewhile(lambda token: token.tag != "preposition", phrase)
+    """Whether the phrase says which one: "the port strike" does, and "Monday's bitter strike" does not."""
+    if not phrase or phrase[0].word in ("no", "any", "another", "such"):
+        return False
+    nouns = (token for token in takewhile(lambda token: token.tag != "preposition", phrase) if token.word not in DAYS)
     describing = [token for token in nouns if token.tag in (*NOUNS, "number") or token.word.endswith(("al", "ic"))]
     links = {
         token.word for token, after in pairwise(phrase) if token.word != "in" or after.tag in ("noun", "adjective")

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from causal_etl.enrich.wording.tagging import FINITE, MOVES, NOUNS, REPORTING, Token, tag
+from causal_etl.enrich.wording.tagging import DAYS, FINITE, MOVES, NOUNS, REPORTING, Token, tag
 from causal_models.spans import Span
 
 _DATELINE = re.compile(r"[^a-z]{0,40}[\w ,./]{0,25}\([A-Z][A-Za-z ]{1,20}\) ?(?:--|[-–—]) ?")
@@ -13,7 +13,6 @@ _SPEECH = {"said", "says", "say", "told", "warned", "argued", "added", "believes
 _LEADING_IN = {*REPORTING, "that", "attributed", "blamed", "called"}
 _STOPS = {",", ";", ":", "--", "—", "–"}
 _SUBJECT_ENDS = {*_STOPS, "which", "who", "that", "("}
-_DAYS = {"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday", "today", "yesterday"}
 _SUBJECT_OPENERS = {*NOUNS, "determiner", "pronoun", "adjective", "number", "gerund"}
 
 
@@ -111,7 +110,7 @@ def _opens_with_time(tokens: list[Token]) -> bool:
 
 
 def _without_adverbs(tokens: list[Token]) -> list[Token]:
-    while tokens and (tokens[-1].tag == "adverb" or tokens[-1].word in _DAYS or tokens[-1].word == "on"):
+    while tokens and (tokens[-1].tag == "adverb" or tokens[-1].word in DAYS or tokens[-1].word == "on"):
         tokens = tokens[:-1]
     return tokens
 
@@ -157,7 +156,7 @@ def _what_was_said(tokens: list[Token]) -> list[Token]:
     place = next((place for place, token in enumerate(opening) if token.word == "that"), 0)
     place = 0 if has_verb(opening[:place]) else place
     while place < len(tokens) - 1:
-        if tokens[place].word in _DAYS or (
+        if tokens[place].word in DAYS or (
             tokens[place].word in ("that", "reuters", "reporters") and tokens[place + 1].tag not in FINITE
         ):
             place += 1

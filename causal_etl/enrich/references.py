@@ -16,7 +16,7 @@ from causal_models.spans import Span
 _LISTS = word_lists("references")
 _PEOPLE, _OCCURRENCES, _HAPPENINGS = (word_set(_LISTS[name]) for name in ("people", "occurrences", "happenings"))
 _CAUSATIVES, _STATES, _ABSTRACT = (word_set(_LISTS[name]) for name in ("causatives", "states", "abstract"))
-_DOERS = word_set(_LISTS["doers"])
+_DOERS, _PRICES = word_set(_LISTS["doers"]), word_set(_LISTS["prices"])
 _CUES = {noun: cues for kind in _LISTS["kinds"] for cues in [word_set(kind["cues"])] for noun in kind["nouns"].split()}
 _IN_THE_LEAD = {noun for kind in _LISTS["kinds"] if kind.get("in_the_lead") for noun in kind["nouns"].split()}
 
@@ -32,15 +32,19 @@ _EMPTY_IT = re.compile(
     rf"(?:['’]s| is| was)? (?:\w+ )?(?:{'|'.join(_LISTS['empty_it'].split())}) (?:to|for|that|how)\b"
 )
 _EXPLAINED = re.compile(r"(?:['’]s| is| was)? (?:\w+ ){0,3}?(?:due to|because|attributable|the result|a result)")
+_SUBORDINATE = ("while", "although", "though", "if", "as")
 _PERSONAL_PRONOUN = re.compile(r"\b(?:he|she|his|her)\b")
-_NEAR, _FAR = 3, 20  # sentences
+_ANOTHER_TIME = re.compile(r"\b(?:[Ii]n (?:19|20)\d\d|[Ll]ast (?:year|month|week)|[Ee]arlier this|ago|[Ss]eparately)\b")
+_NEAR, _AFTER_THE_LEAD, _TOP = 3, 2, 4  # sentences, of which the headline is the first
 _NEAR_CHARACTERS, _FAR_CHARACTERS = 500, 4000
 
 Words = list[Token]
 
 
 def _has_doer(said: Proposition) -> bool:
-    return any(token.tag == "name" or token.word in _DOERS for token in subject(said.in_full))
+    words = subject(said.in_full)
+    is_doer = any(token.tag == "name" or token.word in _DOERS for token in words)
+    return is_doer and _PRICES.isdisjoint(token.word for token in words) and said.tokens[0].word not in _SUBORDINATE
 
 
 class References:
@@ -60,7 +64,7 @@ class References:
             return []
         if anaphor["noun"]:
             is_pointed = anaphor["determiner"].lower() != "the"
-            return self._of_noun(span, partner, singular(anaphor["noun"].lower()), is_pointed)
+            return self._of_noun(span, partner, anaphor["noun"].lower(), is_pointed)
         return self._of_pronoun(span, partner, anaphor["pronoun"].lower())
 
     def _of_pronoun(self, span: Span, partner: Span, pronoun: str) -> Words:
@@ -76,24 +80,39 @@ class References:
             return noun_phrases.around(before, len(before) - 1)
         return self._fact(span, partner)
 
-    def _of_noun(self, span: Span, partner: Span, noun: str, is_pointed: bool) -> Words:
-        last, near = self._statements(span, partner, 1), self._statements(span, partner, _NEAR)
-        if noun in _HAPPENINGS:
-            found = self._action(last) or self._action(said for said in near if _has_doer(said))
-            return found or (self._fact(span, partner) if is_pointed else self._action(self._lead(span)))
+    def _of_noun(self, span: Span, partner: Span, written: str, is_pointed: bool) -> Words:
+        noun = singular(written)
+        if written in _HAPPENINGS:
+            return self._happening(span, partner, noun, is_pointed)
         if noun in _IN_THE_LEAD:
-            return (
-                self._cued(last, noun)
-                or self._cued(self._lead(span), noun)
-                or self._fuller_phrase(span, noun, _FAR_CHARACTERS)
-            )
+            return self._story(span, partner, noun, is_pointed)
         if noun in _CUES:
-            found = self._cued(last, noun) or self._fuller_phrase(span, noun, _NEAR_CHARACTERS)
-            return found or self._cued(near, noun)
+            return self._cued(self._just_said(span, partner), noun)
         if is_pointed:
             found = self._fuller_phrase(span, noun, _NEAR_CHARACTERS)
-            return found or (self._fact(span, partner) if noun in _ABSTRACT | _OCCURRENCES else [])
+            fact = self._fact(span, partner) if written in _ABSTRACT and not found else []
+            return found or (fact if fact and fact[0].word not in _SUBORDINATE else [])
         return self._fuller_phrase(span, noun, _FAR_CHARACTERS) if noun in _OCCURRENCES else []
+
+    def _happening(self, span: Span, partner: Span, noun: str, is_pointed: bool) -> Words:
+        """What was just done or, near the top of a story, what its lead reports.
+
+        Further down, "the move" in mid-sentence is as likely to be either.
+        """
+        if found := self._fuller_phrase(span, noun, _NEAR_CHARACTERS):
+            return found
+        last, place = self._action(self._statements(span, partner, 1)), self._place(span)
+        if not last:
+            return self._action(self._lead(span)) if place <= _TOP else []
+        follows_on = is_pointed or self._text[span.start].isupper() or self._text.endswith(" on ", 0, span.start)
+        return last if follows_on or place <= _AFTER_THE_LEAD else []
+
+    def _story(self, span: Span, partner: Span, noun: str, is_pointed: bool) -> Words:
+        """The deal that the story is about, unless it has just turned to another."""
+        last = self._cued(self._statements(span, partner, 1), noun)
+        if last and (is_pointed or _ANOTHER_TIME.search(self._text, *extent(last))):
+            return last
+        return self._cued(self._lead(span), noun) or last or self._fuller_phrase(span, noun, _FAR_CHARACTERS)
 
     def _fact(self, span: Span, partner: Span) -> Words:
         """The last thing that was asserted."""
@@ -106,7 +125,7 @@ class References:
                 token.word for token in said.tokens if token.tag in (*FINITE, "infinitive", "participle", "gerund")
             ]
             is_denied = any(token.word in ("not", "no", "declined") for token in said.tokens[:15])
-            is_deed = verbs and not _STATES.issuperset(verbs[:2]) and not is_denied
+            is_deed = verbs and not _STATES.issuperset(verbs[:2]) and not is_denied and _has_doer(said)
             if is_deed and not self._is_quoted(said) and not self._is_anaphor(subject(said.tokens)):
                 return said.in_full
         return []
@@ -116,9 +135,12 @@ class References:
         for said in statements:
             if "said" in _CUES[noun] and (said.speaker or self._is_quoted(said)):
                 return said.tokens
+            if self._is_anaphor(subject(said.tokens)):
+                continue
             for place, part in enumerate(clauses(said.tokens)):
                 for index, token in enumerate(part):
-                    if token.word not in _CUES[noun] and singular(token.word) != noun:
+                    is_cue = token.word in _CUES[noun] or singular(token.word) == noun
+                    if not is_cue or (token.tag == "adjective" and token.word.endswith("ed")):  # "a proposed levy"
                         continue
                     if token.tag in NOUNS and noun_phrases.is_specific(phrase := noun_phrases.around(part, index)):
                         return phrase
@@ -149,9 +171,13 @@ class References:
         return []
 
     def _fuller_phrase(self, span: Span, noun: str, reach: int) -> Words:
-        """The last phrase with this noun that says more than "the" does."""
+        """The last phrase with this noun that says more than "the" does.
+
+        From far back it must be the first mention or a definite one, since "a crash in 2016" may bring in another.
+        """
         mentions = re.compile(rf"\b{re.escape(noun.removesuffix('y'))}", re.IGNORECASE)
-        for mention in reversed(list(mentions.finditer(self._text, max(span.start - reach, 0), span.start))):
+        found = list(mentions.finditer(self._text, max(span.start - reach, 0), span.start))
+        for mention in reversed(found):
             word = Span(*mention.span())
             sentence = self._sentences[self._place(word)]
             tokens = tag(self._text, Span(sentence.start, min(sentence.end, span.start)))
@@ -160,7 +186,10 @@ class References:
                 continue
             phrase = noun_phrases.around(tokens, head)
             agrees = (tokens[head].word == noun) == (not span.of(self._text).endswith("s") or noun.endswith("s"))
-            if agrees and noun_phrases.is_specific(phrase) and not self._is_aside(word):
+            if not agrees or not noun_phrases.is_specific(phrase) or self._is_aside(word):
+                continue
+            is_near = span.start - word.start <= _NEAR_CHARACTERS
+            if is_near or mention is found[0] or phrase[0].word == "the" or self._place(word) <= _AFTER_THE_LEAD:
                 return phrase
         return []
 
@@ -169,6 +198,13 @@ class References:
         for place, said in enumerate(self._earlier(span, reach)):
             tokens = said.tokens if place else finished(said.tokens)
             if tokens and not extent(tokens).touches(partner):
+                yield said._replace(tokens=tokens)
+
+    def _just_said(self, span: Span, partner: Span) -> Iterator[Proposition]:
+        """This sentence and the last, up to the other span: "sales rose" in "sales rose, as cars led the gain"."""
+        for place, said in enumerate(self._earlier(span, 1)):
+            tokens = [token for token in said.tokens if token.end <= partner.start]
+            if tokens := said.tokens if place else finished(tokens):
                 yield said._replace(tokens=tokens)
 
     def _earlier(self, span: Span, reach: int) -> Iterator[Proposition]:

@@ -21,6 +21,8 @@ from causal_models.spans import Span
 
 _NOT_A_COMPANYS = ("economy", "rates", "market_price")
 _FILER_ITSELF = re.compile(r"\b(?:[Ww]e|us|[Oo]ur|[Ii]ts|[Tt]he (?:[Cc]ompany|Corporation|Group|Firm|Bank(?! of)))\b")
+_WITH_A_NOUN = re.compile(r"\b(?:the|this|that|these|those|such) \w", re.I)  # "the fall", but not "all of that"
+_LONGEST_POINTER = 9  # words
 _POINTING_WORDS = ("its", "we", "our", "the")
 
 
@@ -56,7 +58,7 @@ class Linker:
         found = [token.entity for token in tokens]
         for place, token in enumerate(tokens):
             if token.word in _POINTING_WORDS and not token.entity:
-                pointer = owner(opening_phrases(tokens, place)[0][:1], None)
+                pointer = owner(opening_phrases(tokens[: place + _LONGEST_POINTER], place)[0][:1], None)
                 if isinstance(pointer, Pointer):
                     found[place] = self._discourse.resolve(pointer)
             elif token.word == "it" and not place and len(tokens) > 1:  # alone, it stands for an event
@@ -74,7 +76,7 @@ class Linker:
     ) -> Links:
         """The `refers_to` spans are the earlier words that "this" or "the move" stands for."""
         subject = self._subject(effect, metric)
-        if not subject and effect_refers_to and " " in effect.of(self._article.text):  # "the fall", but not "that"
+        if not subject and effect_refers_to and _WITH_A_NOUN.search(self._article.text, *effect):
             subject = self._subject(effect_refers_to, metric)
         return Links(
             subject,

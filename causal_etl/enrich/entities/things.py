@@ -34,17 +34,17 @@ class Things:
         self.cities: dict[str, Entity] = {}
         self.adjectives: set[str] = set()
         self._homes: dict[str, str] = {}
-        self._capitalised: dict[str, Entity] = {}
+        self._by_name: dict[str, Entity] = {}
         self._add_countries()
         self._add_listed()
         for names in self.by_first_word.values():
             names.sort(key=lambda name: -len(name.words))
 
     def is_name(self, written: str) -> bool:
-        return written in self._capitalised or written in self.cities
+        return written in self._by_name or written in self.cities
 
     def is_place(self, written: str) -> bool:
-        entity = self._capitalised.get(written) or self.cities.get(written)
+        entity = self._by_name.get(written) or self.cities.get(written)
         return entity is not None and entity.type == "country"
 
     def home(self, entity: Entity) -> Entity | None:
@@ -53,6 +53,10 @@ class Things:
 
     def is_central_bank(self, entity: Entity) -> bool:
         return entity.id.startswith("institution:central_bank_") or entity in self._central_banks.values()
+
+    def is_government_bond(self, entity: Entity) -> bool:
+        home = self.home(entity) if entity.type == "rate" else None
+        return home is not None and entity == self.bonds_of(home)
 
     def stocks_of(self, country: Entity) -> Entity:
         if country.id == "country:US":
@@ -114,8 +118,7 @@ class Things:
         for name in names:
             words = tuple(WORD.findall(name))
             self.by_first_word[words[0].lower()].append(Name(words, entity, name[len(words[0]) + 1 :][:1].lower()))
-            if not name.islower():
-                self._capitalised[name.removeprefix("the ")] = entity
+            self._by_name[name.removeprefix("the ")] = entity
 
 
 @cache

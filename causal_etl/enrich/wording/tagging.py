@@ -10,6 +10,7 @@ from causal_models.spans import Span
 NOUNS = frozenset({"noun", "name"})
 FINITE = frozenset({"verb", "past", "auxiliary"})
 MODIFIERS = frozenset({"adjective", "number", "possessive"})
+DAYS = word_set("monday tuesday wednesday thursday friday saturday sunday today yesterday")
 MOVES = word_set(word_lists("figures")["moves"])
 REPORTING = word_set(word_lists("grammar")["reporting"])
 
@@ -44,9 +45,9 @@ def is_function_word(word: str) -> bool:
     return _lexicon().get(word) in ("preposition", "conjunction", "subordinator", "auxiliary")
 
 
-def is_finite_verb(word: str) -> bool:
-    """Whether that is what the word most often is."""
-    return _lexicon().get(word) in FINITE
+def usual_tag(word: str) -> str | None:
+    """What the word most often is."""
+    return _lexicon().get(word)
 
 
 def tag(text: str, span: Span) -> list[Token]:

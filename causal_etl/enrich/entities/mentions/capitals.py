@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from typing import NamedTuple
 
+from causal_etl.enrich.entities.vocabulary import CONJUNCTIONS, DETERMINERS, MONTHS, OPENERS, PREPOSITIONS
 from causal_models.spans import Span
 
 _WORD = (
@@ -18,6 +19,8 @@ _NUMBER = r" \d\d?\b(?![.,:]\d|%| (?:percent|per cent|[mb]illion))"
 _RUN = re.compile(
     rf"(?=[\dA-ZÀ-Þei])(?<![\w&$@#/])(?<![A-Z\d]\.){_WORD}(?:(?:{_JOINER}){_WORD}| plc\b|{_NUMBER}){{0,20}}"
 )
+# Alone these name no company, and they are common.
+_NO_NAMES = {word.title() for word in OPENERS | MONTHS | DETERMINERS | PREPOSITIONS | CONJUNCTIONS} | {"I", "He", "We"}
 _RUN_WORD = re.compile(r"[^ ,]+")
 _SENTENCE_OPENING = re.compile(r"""(?:^|\n|[.?!:]["”’)]? |[-–—•] |["“‘(])\Z""")
 _LOWER_CASE_WORD = re.compile(r"(?<![\w'’.-])(?!with\b|from\b|over\b|amid\b|into\b|after\b)[a-z]{4}")
@@ -60,4 +63,5 @@ def find_runs(text: str, titles: Titles) -> list[Capitals]:
             titles.hold(run.start()),
         )
         for run in _RUN.finditer(text)
+        if run[0] not in _NO_NAMES
     ]

@@ -28,10 +28,11 @@ def find_companies(
     local = _short_names(names, sure) | names.introduced
     taken = {position for span, _ in sure for position in range(*span)}
     for run in names.runs:
-        if (span := described(names, run)) and taken.isdisjoint(range(*span)):
-            name = without_possessive(span.of(names.text))
+        if run.words[-1].start not in taken and (piece := described(names, run)) and taken.isdisjoint(range(*piece)):
+            name = without_possessive(piece.of(names.text))
             if name_key(name) not in local:
-                found = Mention(span, names.companies.unlisted(Company(name=name)))
+                by_ticker = companies.with_ticker(name, day) if name.isupper() and len(name) > 3 else None
+                found = Mention(piece, by_ticker or companies.unlisted(Company(name=name)))
                 local |= {key: entity for key, entity in _short_names(names, [found]).items() if key not in local}
     by_start = {mention.span.start: mention for mention in reversed(sure)}
     return [found for run in names.runs for found in _all_in(names, run, local, by_start)]
@@ -86,6 +87,8 @@ def _is_short_name(names: Names, run: Capitals, first: int, last: int) -> bool:
     if things().is_name(name):
         is_place = things().is_place(name)
         return not is_place and name_key(name) in names.introduced and not names.follows_article(piece)
+    if first < last and things().is_name(name.lower()):  # "Iron Ore" in a headline, whatever firm the text quotes
+        return False
     if names.goes_on(run, last) or (name.isupper() and len(name) > 5 and not run.in_title):  # a dateline
         return False
     if first < last or name_key(name) not in names.ordinary:

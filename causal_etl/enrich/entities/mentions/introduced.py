@@ -43,7 +43,9 @@ def introduction(names: Names, run: Capitals) -> Mention | None:
                 return Mention(next(exact, Span(max(piece.start, own_start), piece.end)), listed)
     pieces = [piece for piece in pieces if piece.start <= own_start or run.in_title]
     piece = next((piece for piece in pieces if names.claim(piece)), Span(own_start, words[-1].end))
-    entity = _coded(names, piece, code) if code and not _is_abbreviation(names, code) else _with_form(names, piece)
+    if code and not _is_abbreviation(names, piece, code):
+        return Mention(piece, _coded(names, piece, code))
+    entity = _with_form(names, piece)
     return Mention(piece, entity) if entity else None
 
 
@@ -52,8 +54,16 @@ def _opens_a_name_of(names: Names, name: str, company: Entity) -> bool:
     return any(key.startswith(name_key(name)) or name_key(name).startswith(key) for key in keys)
 
 
-def _is_abbreviation(names: Names, code: Code) -> bool:
-    return code.bare and not any(entity.ticker == code.ticker for entity in names.tagged)
+def _is_abbreviation(names: Names, piece: Span, code: Code) -> bool:
+    """Bare capitals are a ticker if a vendor gave it, or if they shorten one coined word: "Quillon (QLN)"."""
+    if not code.bare or any(entity.ticker == code.ticker for entity in names.tagged):
+        return False
+    name = names.name(piece)
+    words = name_words(name)
+    is_coined = len(words) == 1 and words[0] not in names.ordinary and not things().is_name(name.lower())
+    letters = iter(name.upper())
+    is_shortened = len(code.ticker) > 2 and name[0] == code.ticker[0] and all(one in letters for one in code.ticker)
+    return not (is_coined and is_shortened) or things().is_name(name) or words[0].endswith("coin")
 
 
 def _coded(names: Names, piece: Span, code: Code) -> Entity:

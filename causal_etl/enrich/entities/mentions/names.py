@@ -80,7 +80,9 @@ class Names:
     def pieces(self, run: Capitals, first: int) -> Iterator[tuple[int, Span]]:
         """The names that could start at this word, longest first."""
         words = run.words
-        if words[first].of(self.text) not in JOINERS and self.plain(words[first]) != "the":
+        if len(words) == 1:
+            yield 0, words[0]
+        elif words[first].of(self.text) not in JOINERS and self.plain(words[first]) != "the":
             for last in reversed(range(first, min(first + LONGEST_NAME, len(words)))):
                 if words[last].of(self.text).casefold() not in JOINERS:
                     yield last, Span(words[first].start, words[last].end)

@@ -83,6 +83,10 @@ def _is_meant(text: str, span: Span, name: Name, titles: Titles) -> bool:
         return False
     if kind == "country" and before in ("New", "Latin", "North", "South", "Central"):
         return False
+    if text.endswith(("Gulf of ", "Gulf Of ", "Sea of "), 0, span.start):
+        return False
+    if name.words == ("Europe",) and before.lower() in ("central", "eastern", "emerging"):
+        return False
     leaves_it_whole = (OFFICES, TITLES, OPENERS, MONTHS, things().by_first_word)
     return not after.istitle() or any(after.lower() in known for known in leaves_it_whole)
 

@@ -20,7 +20,7 @@ from causal_etl.enrich.entities.subjects.tokens import (
     opening_phrases,
     tokenize,
 )
-from causal_etl.enrich.entities.vocabulary import CONJUNCTIONS, PREPOSITIONS
+from causal_etl.enrich.entities.vocabulary import ADVERBS, CONJUNCTIONS, PREPOSITIONS, VERBS
 from causal_models.inference.segmenting import sentences
 from causal_models.spans import Span
 
@@ -46,6 +46,7 @@ class Article:
         self.sentences = sentences(text) or [Span(0, 0)]
         self._starts = [mention.span.start for mention in self.mentions]
         self._companies, self._day = companies, day
+        self._tokens: dict[Span, list[Token]] = {}
         self._clauses: dict[int, list[Clause]] = {}
 
     def within(self, span: Span) -> list[Mention]:
@@ -65,9 +66,11 @@ class Article:
         return max(bisect_right(self.sentences, position, key=lambda sentence: sentence.start) - 1, 0)
 
     def tokens(self, span: Span) -> list[Token]:
-        dateline = _DATELINE.match(self.text, *span)
-        span = Span(dateline.end(), span.end) if dateline else span
-        return tokenize(self.text, span, self.within(span))
+        if span not in self._tokens:
+            dateline = _DATELINE.match(self.text, *span)
+            words = Span(dateline.end(), span.end) if dateline else span
+            self._tokens[span] = tokenize(self.text, words, self.within(words))
+        return self._tokens[span]
 
     def clauses(self, sentence: int) -> list[Clause]:
         if sentence not in self._clauses:
@@ -101,7 +104,10 @@ def verb_after(tokens: Sequence[Token], place: int) -> int | None:
     if not tokens[place].is_mark:
         return place if is_verb(tokens, place) else None
     following = tokens[place + 1].word if place + 1 < len(tokens) else ""
+    if following and tokens[place - 1].entity and following in VERBS:  # the end of "a retailer, Acme, fell"
+        return place + 1
     is_aside = following in ("which", "whose", "who", "a", "an", "one", "the", "like") or following.endswith("ed")
+    is_aside = is_aside or following in ADVERBS
     if is_aside or (following and (tokens[place + 1].owns or following in PREPOSITIONS)):
         for end in range(place + 2, len(tokens) - 1):
             if tokens[end].is_mark:

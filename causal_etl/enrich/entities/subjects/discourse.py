@@ -10,13 +10,28 @@ from causal_etl.enrich.entities.subjects.nouns import has_stranger, head
 from causal_etl.enrich.entities.subjects.owners import Owner
 from causal_etl.enrich.entities.subjects.speakers import speaker
 from causal_etl.enrich.entities.things import things
-from causal_etl.enrich.entities.vocabulary import ACCOUNTS, COMPANY_VERBS, GROUPS, OTHERS, REPORTING
+from causal_etl.enrich.entities.vocabulary import (
+    ACCOUNTS,
+    BROKERS,
+    COMPANY_NOUNS,
+    COMPANY_VERBS,
+    GROUPS,
+    OTHERS,
+    PARTS,
+    REPORTING,
+    TRAILING,
+)
 from causal_models.spans import Span
 
 _IT_AND_VERB = re.compile(r"it(?: (?:also|has|had|will|would|is|was|now|later|still))* (\w+)", re.I)
 _LINK_TO_ACTOR = re.compile(r",? (which|who|that|to) \Z")  # "Acme, which fell", "forced Acme to close"
+_TURNS = (", and ", ", but ", ", while ")  # to a new subject
+_ITSELF = ACCOUNTS | PARTS | {"economy", "government"}
 _JUST_SAID = len("said on Wednesday that ") + 1
 _COMPANY = of_type("company")
+_BUSINESSES = {f"{noun}s" for noun in COMPANY_NOUNS} | {"companies", "rivals", "competitors"}
+_PRICED = of_type("commodity", "currency", "rate", "index")
+_ITS_ACCOUNT = re.compile(rf"its (?:[\w-]+ ){{0,2}}(?:{'|'.join(sorted(ACCOUNTS))})\b", re.I)
 
 
 class Discourse:
@@ -43,6 +58,20 @@ class Discourse:
         named = set(self._focus.named_in_sentence(position, _COMPANY))  # "Acme's owner, Harlowe, refused"
         return named.pop() if len(named) == 1 else None
 
+    def is_about(self, company: Entity) -> bool:
+        return company in (self._filer, self._focus.topic)
+
+    def is_in_view(self, company: Entity, position: int) -> bool:
+        """Whether this sentence has named it, or the last had it for a subject."""
+        sentence = self._article.sentence_at(position)
+        clauses = [*self._clauses_before(position), *(self._article.clauses(sentence - 1) if sentence else ())]
+        is_named = bool(self._focus.named_in_sentence(position, lambda one: one == company))
+        return is_named or any(self.resolve(clause.owner) == company for clause in clauses)
+
+    def bonds(self, position: int) -> Entity:
+        """Whose they are, in "the 10-year yield rose"."""
+        return self._focus.just_named(position, things().is_government_bond, reach=1) or things().by_id["rate:bonds"]
+
     def _reporting(self, position: int) -> Entity | None:
         """The filer, or the company whose results are the story."""
         if self._filer or not self._focus.is_about_results:
@@ -58,7 +87,7 @@ class Discourse:
 
     def _pointed_at(self, pointer: Pointer) -> Entity | None:
         focus, position = self._focus, pointer.position
-        if self._filer and pointer.kind in ("it", "we", "company"):
+        if self._filer and pointer.kind in ("it", "we", "company", "group"):
             return self._filer
         match pointer.kind:
             case "it":
@@ -72,6 +101,8 @@ class Discourse:
                 return self._surveyed(position)
             case "company":
                 return self._described(position, pointer.sector)
+            case "group":
+                return self._group(position)
             case "country":
                 return focus.just_named(position, of_type("country"), reach=0) or self._country(position)
             case "central bank":
@@ -85,13 +116,20 @@ class Discourse:
         match kind:
             case "account":
                 holder = self._filer or self._account_holder(position, otherwise)
-                return holder or self._sector(position)
+                return holder or self._sector(position) or self._surveyed(position)
             case "quantity":
                 if otherwise:  # "demand in China" may be anyone's
                     return self._filer or (otherwise if otherwise.type != "country" else None)
                 return self._reporting(position) or self._speaking(position) or self._part_of_economy(position)
             case "unnamed":
-                return self._reporting(position) or self._surveyed(position)
+                return self._reporting(position) or self._speaking(position) or self._surveyed(position)
+            case "condition":
+                return focus.headline_country if focus.is_about_an_economy else None
+            case "surveyed":
+                return self._surveyed(position) if focus.is_a_survey else None
+            case "move":
+                named = set(focus.named_in_sentence(position, lambda entity: _PRICED(entity) or _COMPANY(entity)))
+                return named.pop() if len(named) == 1 else None if named else focus.leading(_PRICED) or focus.topic
             case "activity":
                 return otherwise or (None if self._is_national(position) else focus.topic) or self._country(position)
             case "indicator":
@@ -105,9 +143,8 @@ class Discourse:
             case "rate":
                 return otherwise or focus.latest(position, of_type("rate"))
             case "price":
-                priced = of_type("commodity", "currency", "rate", "index")
-                found = focus.just_named(position, of_type("commodity"), reach=0) or focus.in_headline(priced)
-                return found or self._part_of_economy(position) or focus.just_named(position, priced, reach=1)
+                found = focus.just_named(position, of_type("commodity"), reach=0) or focus.in_headline(_PRICED)
+                return found or self._part_of_economy(position) or focus.just_named(position, _PRICED, reach=1)
 
     def _it(self, position: int) -> Entity | None:
         """The subject of an earlier clause, else of the sentence before."""
@@ -115,7 +152,9 @@ class Discourse:
         verb = _IT_AND_VERB.match(article.text, position)
         is_a_companys = not verb or verb[1] in COMPANY_VERBS  # "its", or "it expects"
         earlier = self._clauses_before(position)
-        for clause in earlier[:1] + earlier[:0:-1]:
+        companies = (one for one in earlier if isinstance(one.owner, Entity) and _COMPANY(one.owner))
+        turns = [clause for clause in companies if article.text.endswith(_TURNS, 0, clause.start)]
+        for clause in [*turns[-1:], *earlier[:1], *earlier[:0:-1]]:
             if entity := self.resolve(clause.owner):
                 return entity if (is_a_companys and _COMPANY(entity)) or self._is_itself(clause, entity) else None
         if earlier and has_stranger(earlier[-1].opening) and position - earlier[-1].verb.start < _JUST_SAID:
@@ -124,7 +163,8 @@ class Discourse:
             return named[-1] if named[-1] == focus.topic or len(named) == 1 else None
         if earlier:
             is_comment = all(clause.verb.word in REPORTING and not has_stranger(clause.opening) for clause in earlier)
-            return focus.company(position) if is_comment and is_a_companys else None
+            is_own = focus.topic and _ITS_ACCOUNT.match(article.text, position)
+            return focus.company(position) if is_own or (is_comment and is_a_companys) else None
         sentence = article.sentence_at(position)
         if not verb and position > article.sentences[sentence].start + 1:  # "After its shares fell, Acme ..."
             for clause in article.clauses(sentence):
@@ -148,23 +188,34 @@ class Discourse:
         return only if isinstance(only, Entity) and (only.type == "sector" or is_plural) else None
 
     def _described(self, position: int, sector: str | None) -> Entity | None:
-        def fits(entity: Entity | None) -> bool:
-            return entity is not None and _COMPANY(entity) and (not sector or entity.sector in (None, sector))
+        akin = BROKERS if sector in BROKERS else (sector,)
 
-        focus = self._focus
+        def fits(entity: Entity | None) -> bool:
+            return entity is not None and _COMPANY(entity) and (not sector or entity.sector in (None, *akin))
+
+        focus, sentence = self._focus, self._article.sentence_at(position)
         named = focus.named_in_sentence(position, fits)
         for clause in self._clauses_before(position):
             if isinstance(clause.owner, Entity) and fits(clause.owner) and not focus.is_source(clause):
-                return focus.topic if focus.topic in named and _is_an_investor(clause) else clause.owner
-            if not clause.owner and has_stranger(clause.opening) and clause.verb.word not in REPORTING:
+                is_object = all(one.start != position for one in self._article.clauses(sentence))
+                if len(set(named)) > 1 and clause.owner != focus.topic and (is_object or not clause.owner.ticker):
+                    return focus.topic if focus.topic in named else None  # "Acme put $5 into Harlowe, valuing the firm"
+                return clause.owner
+            if not (clause.owner or focus.topic) and has_stranger(clause.opening) and clause.verb.word not in REPORTING:
                 return None
-        if named:
-            return focus.topic if focus.topic in named else named[0]
         current = focus.company(position)
+        is_lead_in = not self._clauses_before(position) and fits(current) and current == focus.topic
+        if named:  # "Under pressure from Harlowe, the company ..."
+            return focus.topic if focus.topic in named or is_lead_in else named[0]
         if found := next(filter(fits, [current, focus.topic if sector else None]), None):
             return found
         bank = focus.in_headline(things().is_central_bank) if sector == "sector:banks" else None
         return bank or focus.latest(position, fits) or (current if current == focus.topic else None)
+
+    def _group(self, position: int) -> Entity | None:
+        """As often investors or campaigners, unless the company has just been a subject or is listed abroad."""
+        found = self._described(position, None)
+        return found if found and ("." in (found.ticker or "") or self.is_in_view(found, position)) else None
 
     def _account_holder(self, position: int, otherwise: Entity | None) -> Entity | None:
         focus = self._focus
@@ -173,6 +224,8 @@ class Discourse:
             if entity and entity.type in ("company", "sector") and not focus.is_source(clause):
                 is_outsider = otherwise and otherwise.type == "sector" and entity.sector not in (None, otherwise.id)
                 return otherwise if is_outsider and entity != focus.topic else entity
+            if not entity and head(clause.opening) in _BUSINESSES and not focus.is_about_an_economy:
+                return otherwise
             if not (entity or focus.topic) and has_stranger(clause.opening) and clause.verb.word not in REPORTING:
                 return otherwise
         if otherwise and not focus.topic:
@@ -192,10 +245,12 @@ class Discourse:
         focus = self._focus
         if focus.is_about_an_economy:
             return self._sector(position) or focus.headline_country
-        return focus.just_named(position, of_type("sector"), reach=0)
+        return focus.just_named(position, of_type("sector"), reach=0) or focus.leading(of_type("commodity"))
 
     def _surveyed(self, position: int) -> Entity | None:
-        """In a report on an economy, "some firms" are those of the sector under discussion."""
+        """In a report on an economy, "some firms" are the sector under discussion. In a survey they may be all."""
+        if self._focus.is_a_survey:
+            return self._part_of_economy(position)
         return self._sector(position) if self._focus.is_about_an_economy else None
 
     def _sector(self, position: int) -> Entity | None:
@@ -222,12 +277,8 @@ class Discourse:
     def _is_itself(self, clause: Clause, entity: Entity) -> bool:
         """False for "Acme's new phone", which a later "it" stands for as readily as Acme."""
         opening = clause.opening
-        if head(opening) in ACCOUNTS or clause.verb.word in REPORTING:
+        if head(opening) in _ITSELF or clause.verb.word in REPORTING:
             return True
-        is_a_belonging = opening[-1].entity is None and any(token.entity or token.owns for token in opening[:-1])
+        *before, last = [token for token in opening if token.word not in TRAILING] or opening  # "Acme this year"
+        is_a_belonging = last.entity is None and any(token.entity or token.owns for token in before)
         return not (is_a_belonging or self._article.names_only_a_brand(opening, entity))
-
-
-def _is_an_investor(clause: Clause) -> bool:
-    """Whether its subject is likelier to have a stake in "the company" than to be it."""
-    return isinstance(clause.owner, Entity) and not clause.owner.ticker

@@ -8,7 +8,7 @@ from causal_etl.enrich.entities.entity import Entity
 from causal_etl.enrich.entities.subjects.article import Article, verb_after
 from causal_etl.enrich.entities.subjects.discourse import Discourse
 from causal_etl.enrich.entities.subjects.implied import Measure, Pointer
-from causal_etl.enrich.entities.subjects.nouns import has_stranger, is_someone_elses
+from causal_etl.enrich.entities.subjects.nouns import has_stranger, head, is_someone_elses
 from causal_etl.enrich.entities.subjects.owners import Owner, owner
 from causal_etl.enrich.entities.subjects.tokens import (
     POSSESSIVES,
@@ -25,23 +25,30 @@ from causal_etl.enrich.entities.vocabulary import (
     CONJUNCTIONS,
     INDICATORS,
     MAYBE_INDICATORS,
+    MEASURES,
+    MOVES,
     OTHERS,
+    PARTS,
     PREPOSITIONS,
     REPORTING,
     TRADING_VERBS,
     VERBS,
     VERBS_OR_NOUNS,
     VIEWS,
+    WILLING,
     WORLDWIDE,
 )
+from causal_etl.enrich.wording.tagging import usual_tag
 from causal_models.inference.segmenting import has_figure
 from causal_models.spans import Span
 
 _EMPTY_IT = re.compile(
     r"it(?:['’]s)? (?:(?!to )\w+ ){0,3}?(?:hard|harder|easy|easier|difficult|(?:im)?possible|(?:un)?clear|important"
     r"|tough|tougher|(?:un)?likely that|necessary|cheaper|time|worth|seems?|appears|looks|means|makes sense|takes"
-    r"|expensive|attractive|appealing|challenging|positive|negative|good|bad|great|better|unviable|because|no \w+)\b"
-    r"|it(?:['’]s| is| was| \w+ be) (?:an?|not|very|really|just|all|about)\b(?! \w+(?:ed|ing)\b)",
+    r"|expensive|attractive|appealing|challenging|positive|negative|good|bad|great|better|unviable|because|no \w+"
+    r"|feels|sounds|goes without|turns out)\b"
+    r"|it(?:['’]s| is| was| \w+ be| \w+ have been| becomes| makes) "
+    r"(?:an?|not|very|really|just|all|about)\b(?! \w+(?:ed|ing)\b)",
     re.I,
 )
 _NATIONAL = INDICATORS | MAYBE_INDICATORS
@@ -54,14 +61,49 @@ _PRICED = {
 
 
 def find_subject(article: Article, discourse: Discourse, effect: Span, metric: str | None) -> Entity | None:
+    subject = _best_guess(article, discourse, effect, metric)
+    if not subject or subject.type != "company":
+        return discourse.bonds(effect.start) if subject and subject.id == "rate:bonds" else subject
+    tokens = article.tokens(effect)
+    if any(token.entity == subject for token in tokens):  # but not in "the new iPhone is lighter"
+        is_of_a_product = metric in ("other", "market_price") and article.names_only_a_brand(tokens, subject)
+        return None if is_of_a_product else subject
+    return subject if _is_implied(discourse, subject, tokens, metric) else None
+
+
+def _is_implied(discourse: Discourse, company: Entity, tokens: Sequence[Token], metric: str | None) -> bool:
+    """A company that the effect does not name must be the one in view, or the article's if its business is meant."""
+    said = {token.word for token in tokens}
+    if not said.isdisjoint(("we", "us", "our", "shares", "stock")):
+        return True
+    is_of_a_business = metric != "other" or not said.isdisjoint([*COMPANY_NOUNS, *PARTS])
+    return (is_of_a_business and discourse.is_about(company)) or discourse.is_in_view(company, tokens[0].start)
+
+
+def _best_guess(article: Article, discourse: Discourse, effect: Span, metric: str | None) -> Entity | None:
     tokens = _without_view(_without_lead_in(article.tokens(effect)))
-    if not tokens or _EMPTY_IT.match(article.text, tokens[0].start):
+    if tokens and _is_empty_it(article.text, tokens):
+        tokens = _infinitive_clause(tokens)
+    if not tokens or tokens[0].word == "what":
         return None
     if _is_verb_phrase(article, tokens):
         return _of_verb_phrase(discourse, tokens, metric)
-    subject = _of_clause(discourse, tokens, metric, has_figure(effect.of(article.text)))
-    is_of_a_product = subject and metric in ("other", "market_price") and article.names_only_a_brand(tokens, subject)
-    return None if is_of_a_product else subject  # "the new iPhone is lighter"
+    return _of_clause(discourse, tokens, metric, has_figure(effect.of(article.text)))
+
+
+def _is_empty_it(text: str, tokens: Sequence[Token]) -> bool:
+    """As in "it is hard to say" and "made it costly for Acme"."""
+    if tokens[0].word != "it":
+        return False
+    said = [token.word for token in tokens[1:8] if token.word not in AUXILIARIES and not token.word.endswith("ly")]
+    is_judgement = len(said) > 1 and usual_tag(said[0]) == "adjective" and said[1] in ("to", "for", "that")
+    return (is_judgement and said[0] not in WILLING) or bool(_EMPTY_IT.match(text, tokens[0].start))
+
+
+def _infinitive_clause(tokens: list[Token]) -> list[Token]:
+    """The end of "it is harder for | Acme to borrow"."""
+    said = [token.word for token in tokens[:10]]
+    return tokens[said.index("for") + 1 :] if "for" in said[:5] and "to" in said[said.index("for") :] else []
 
 
 def _of_verb_phrase(discourse: Discourse, tokens: list[Token], metric: str | None) -> Entity | None:
@@ -87,10 +129,15 @@ def _of_clause(discourse: Discourse, tokens: list[Token], metric: str | None, is
         found = _speaker_or_reported(found, predicate[1:], metric)
     if isinstance(found, Measure) and found.kind == "quantity" and is_quantified:
         found = found._replace(kind="account")
-    if subject := discourse.resolve(found):
+    subject = discourse.resolve(found)
+    is_official = subject.type == "institution" if subject else tokens[0].word in ("we", "our")
+    is_a_view = bool(phrases) and head(phrases[0].tokens).startswith(("forecast", "expectation", "outlook"))
+    if metric == "economy" and is_official and tokens[0].word in ("we", "our", "its") and not is_a_view:  # "its index"
+        subject = discourse.resolve(Measure("indicator", tokens[0].start))
+    if subject:
         if subject.type == "country" and predicate and metric != "rates":
             return _priced(predicate, metric) or subject  # "China's data lifted stocks"
-        return None if _has_second_subject(tokens, stop, subject) else subject
+        return None if _has_second_subject(tokens, verb or stop, subject) else subject
     if said in TRADING_VERBS and (priced := _priced(predicate, metric)):
         return priced
     if found or not phrases or not _names_no_party(phrases[0].tokens):
@@ -102,17 +149,27 @@ def _of_clause(discourse: Discourse, tokens: list[Token], metric: str | None, is
 def _implied_by_metric(phrases: Sequence[Phrase], metric: str | None) -> Measure | None:
     """For "a weak quarter" or "a slowdown in hiring", where only the model says what kind of number moved."""
     tokens = [token for phrase in phrases for token in phrase.tokens]
-    if any(token.entity or token.word in WORLDWIDE or token.word in OTHERS for token in tokens):
+    if any(token.entity or token.word in WORLDWIDE for token in tokens):
         return None
-    if metric == "economy" and any(token.word in _NATIONAL for token in tokens):
-        return Measure("indicator", tokens[0].start)
-    return Measure("unnamed", tokens[0].start) if metric in _OF_A_BUSINESS else None
+    if any(token.word in OTHERS for token in tokens):  # "difficulty hiring workers"
+        return Measure("surveyed", tokens[0].start) if metric == "economy" else None
+    said = {token.word for token in tokens}
+    if metric == "economy" and said & MEASURES:
+        return Measure("indicator" if said & _NATIONAL else "condition", tokens[0].start)
+    if metric in ("share_price", "market_price") and len(phrases) == 1 and head(tokens) in MOVES:
+        return Measure("move", tokens[0].start)
+    if metric in _OF_A_BUSINESS:
+        return Measure("unnamed", tokens[0].start)
+    return Measure("surveyed", tokens[0].start) if metric in ("economy", "market_price", "cash_debt") else None
 
 
 def _the_company(tokens: Sequence[Token]) -> Owner:
-    """Words such as "the company", wherever they stand: "fees that the company earns"."""
+    """Words such as "the company", wherever they stand: "fees that the company earns", "a hole in its accounts"."""
+    is_anonymous = not any(token.entity or token.word in OTHERS for token in tokens)
     for article, noun in pairwise(tokens):
-        if article.word == "the" and noun.word in COMPANY_NOUNS and noun.word not in ("group", "network"):
+        if article.word == "its" and is_anonymous:
+            return Pointer("it", article.start)
+        if article.word == "the" and (noun.word in ("company", "firm") or COMPANY_NOUNS.get(noun.word)):
             return Pointer("company", article.start, COMPANY_NOUNS[noun.word])
     return None
 
@@ -136,7 +193,9 @@ def _affected(phrases: Sequence[Phrase], predicate: list[Token], metric: str | N
 def _is_affected(found: Entity | Pointer | Measure, phrase: Phrase, metric: str | None) -> bool:
     """Acme is, in "a setback for Acme" and "a bid by Acme", but not in "protests at Acme" or "doubts about Acme"."""
     if isinstance(found, Entity) and found.type == "country":
-        return metric == "economy" and (phrase.link == "of" or (phrase.link == "in" and len(phrase.tokens) <= 2))
+        return metric == "economy" and (
+            phrase.link in ("of", "through") or (phrase.link == "in" and len(phrase.tokens) <= 2)
+        )
     if phrase.link == "by":
         return metric != "other"
     if phrase.link == "for" or (phrase.link == "of" and phrase.tokens[0].word in POSSESSIVES):
@@ -164,7 +223,7 @@ def _without_lead_in(tokens: list[Token]) -> list[Token]:
         if first.word in PREPOSITIONS and first.word != "to":
             comma = next((place for place, token in enumerate(tokens[:14]) if token.is_mark), 0)
             tokens = tokens[comma + 1 :]
-        elif first.word == "there" and len(tokens) > 2 and is_verb(tokens, 1):  # "there is pressure on prices"
+        elif len(tokens) > 2 and _is_preamble(tokens):
             tokens = tokens[2:]
         elif first.is_mark or is_adverb(first) or (first.word in CONJUNCTIONS and len(tokens) > 1):
             if first.word == "that" and is_verb(tokens, 1):
@@ -173,6 +232,12 @@ def _without_lead_in(tokens: list[Token]) -> list[Token]:
         else:
             break
     return tokens
+
+
+def _is_preamble(tokens: Sequence[Token]) -> bool:
+    """Whether the first two tokens are as "Separately," or "there is" are."""
+    first = tokens[0].word
+    return (first.endswith("ly") and tokens[1].is_mark) or (first == "there" and is_verb(tokens, 1))
 
 
 def _is_verb_phrase(article: Article, tokens: Sequence[Token]) -> bool:
@@ -195,18 +260,22 @@ def _is_verb_phrase(article: Article, tokens: Sequence[Token]) -> bool:
 
 def _without_view(tokens: list[Token]) -> list[Token]:
     """The clause in "fears that Acme will default", with or without its "that"."""
-    for place, (token, following) in enumerate(pairwise(tokens[:6])):
+    for place, token in enumerate(tokens[:5]):
         if token.owns or token.word in PREPOSITIONS:
             break
-        if token.word in VIEWS and following.word in ("that", "the") and place + 3 < len(tokens):
-            return tokens[place + 1 + (following.word == "that") :]
+        if token.word in VIEWS and place + 3 < len(tokens):
+            rest = tokens[place + 1 :]
+            opens = (at for at, one in enumerate(rest[:4], 1) if one.word in ("that", "whether"))
+            return rest if rest[0].word == "the" else next((rest[at:] for at in opens), tokens)
     return tokens
 
 
 def _speaker_or_reported(speaker: Owner, statement: list[Token], metric: str | None) -> Owner:
     """Acme, both in "Acme expects sales to fall" and in "analysts expect Acme's sales to fall"."""
     rest = _without_lead_in(statement)
-    if len(rest) > 1 and rest[0].word.endswith("day"):
+    if "that" in (opening := [token.word for token in statement[:5]]):  # "reported last week that"
+        rest = _without_lead_in(statement[opening.index("that") :])
+    elif len(rest) > 1 and rest[0].word.endswith("day"):
         rest = _without_lead_in(rest[1:])
     reported = owner(opening_phrases(rest)[0], metric) if rest else None
     match speaker, reported:

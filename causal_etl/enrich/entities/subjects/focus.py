@@ -9,7 +9,9 @@ from causal_etl.enrich.entities.entity import Entity
 from causal_etl.enrich.entities.subjects.article import Article, Clause
 from causal_etl.enrich.entities.things import things
 from causal_etl.enrich.entities.vocabulary import (
+    BROKERS,
     COMMENTATORS,
+    ECONOMY,
     INDICATORS,
     MAYBE_INDICATORS,
     NATIONAL_SECTORS,
@@ -20,11 +22,12 @@ from causal_etl.enrich.entities.vocabulary import (
 from causal_models.spans import Span
 
 _RECENT = 4  # sentences for which an entity stays under discussion without being named
-_BROKERS = ("sector:banks", "sector:finance")
-_ECONOMIC = INDICATORS | MAYBE_INDICATORS | SURVEYS
+_ECONOMIC = INDICATORS | MAYBE_INDICATORS | SURVEYS | ECONOMY
+_ADVISER = re.compile(r"(?:research|consulting|analytics|law|data|recruitment) (?:firm|group|company|provider)", re.I)
 _BYSTANDER_BEFORE = re.compile(
     r"\b(?:according to|(?:analysts?|economists?|strategists?|manager|director|head of [\w ]{1,30}?) (?:at|with|for)"
-    r"|(?:compiled|polled|dominated) by|competition (?:from|with)|like|unlike|than|including|such as|rivals?) \Z",
+    r"|(?:compiled|polled|dominated) by|competition (?:from|with)|like|unlike|except|than|including|such as|rivals?"
+    rf"|{_ADVISER.pattern}) \Z",
     re.I,
 )
 _BYSTANDER_AFTER = re.compile(
@@ -58,7 +61,8 @@ class Focus:
             return None if self._headline_has_a_pair else in_headline[0]
         if self.tagged and counts[self.tagged] >= max(counts.values(), default=0) / 2:
             return self.tagged
-        is_about_other = any(entity.type != "country" for entity in self._headline)
+        is_economic = self._headline and not _ECONOMIC.isdisjoint(self._headline_words)
+        is_about_other = is_economic or any(entity.type != "country" for entity in self._headline)
         return None if is_about_other else _clear_leader(counts, at_least=3)
 
     @cached_property
@@ -89,6 +93,11 @@ class Focus:
         return is_national and is_economic and self.headline_country is not None and not self.topic
 
     @cached_property
+    def is_a_survey(self) -> bool:
+        """Whether it reports what businesses say of an economy, so that they stand for it."""
+        return self.is_about_an_economy and not SURVEYS.isdisjoint(self._headline_words)
+
+    @cached_property
     def is_about_results(self) -> bool:
         """Whether it reports on its company's sales, profit or outlook, so that a bare number is that one's."""
         return self.topic in self._headline and not RESULTS.isdisjoint(self._headline_words)
@@ -113,7 +122,8 @@ class Focus:
                 if not self.topic and isinstance(entity, Entity) and entity.type in ("sector", "country", "index"):
                     return None
             if not self.topic and named:
-                return next((one for one in named if len(named) == 1 and one.sector not in _BROKERS), None)
+                is_clear = len(named) == 1 and back >= sentence - 2
+                return next((one for one in named if is_clear and one.sector not in BROKERS), None)
         return self.topic
 
     def country(self, position: int) -> Entity | None:
@@ -139,6 +149,11 @@ class Focus:
     def in_headline(self, fits: Test) -> Entity | None:
         return next(filter(fits, self._headline), None)
 
+    def leading(self, fits: Test) -> Entity | None:
+        """The headline's first entity, if it fits and has no fellow there."""
+        fitting = set(filter(fits, self._headline))
+        return fitting.pop() if len(fitting) == 1 and fits(self._headline[0]) else None
+
     def named_in_sentence(self, position: int, fits: Test) -> list[Entity]:
         """Before this position."""
         return list(filter(fits, self.named(self._back(position, 0))))
@@ -154,7 +169,9 @@ class Focus:
             return False
         if clause.verb.word == "declined" and self.topic:  # to comment
             return True
-        is_broker = entity.sector in _BROKERS and not (self.topic and self.topic.sector in _BROKERS)
+        if _ADVISER.search(self._article.text, clause.start, clause.verb.start):
+            return True
+        is_broker = entity.sector in BROKERS and not (self.topic and self.topic.sector in BROKERS)
         gives_view = clause.verb.word in REPORTING or self.topic is not None
         return entity.id in COMMENTATORS or (is_broker and gives_view and bool(self._headline))
 

@@ -16,20 +16,29 @@ MeasureKind = Literal[
     "unnamed",  # a business's, by its metric alone: "a weak quarter"
     "activity",  # a company's or an economy's: "growth"
     "indicator",  # an economy's: "inflation"
+    "condition",  # an economy's, by its metric alone: "a slower pace"
+    "surveyed",  # any other number, which only a survey of businesses gives an owner
     "price",
+    "move",  # a share's or another price's: "a weekly decline"
     "stocks",
     "rate",
 ]
 
 _ACCOUNT = re.compile(r"\b(?:(?:share|stock) price|market (?:value|cap|share)|(?:top|bottom) line)$")
+_INDICATOR = re.compile(
+    r"\b(?:domestic (?:product|demand)|(?:labou?r|jobs?) market|job (?:growth|creation|gains)|consumer prices"
+    r"|(?:trade|budget) (?:gap|deficit|surplus)"
+    r"|(?:consumer|household|business) (?:sentiment|confidence|morale|spending|investment))\b"
+)
 _PLAIN = words.PRICE_WORDS | words.TRAILING
+_MARKET = frozenset(["market", "markets"])
 _COMPANY_METRICS = frozenset(["revenue", "profit", "margin", "cost", "cash_debt", "volume", "share_price", "tax", None])
 
 
 class Pointer(NamedTuple):
     """Words that stand for an entity: "it", "we", "the chipmaker", "the metal"."""
 
-    kind: str  # "it", "we", "they", "businesses", "central bank", or a type of entity
+    kind: str  # "it", "we", "they", "businesses", "group", "central bank", or a type of entity
     position: int
     sector: str | None = None  # what "the chipmaker" implies
 
@@ -56,8 +65,7 @@ def read_pointer(tokens: Sequence[Token]) -> Pointer | None:
     if said[0] not in ("the", "this"):
         return None
     owners = (place for place, token in enumerate(tokens) if token.owns and token.word not in ("world", "year"))
-    objects = (place for place, word in enumerate(said[2:], 1) if word in ("a", "an", "its"))  # "the firm | a shell"
-    end = next(owners, next(objects, said.index(head(tokens))))
+    end = next(owners, said.index(head(tokens)))
     noun = said[end]
     if tokens[end].entity:
         return None
@@ -66,8 +74,10 @@ def read_pointer(tokens: Sequence[Token]) -> Pointer | None:
     if noun in words.COMPANY_NOUNS or (noun.endswith("maker") and noun not in ("policymaker", "lawmaker")):
         if not words.NOT_A_BUSINESS.isdisjoint(said[:end]):
             return None
+        if noun == "group" and not any(token.capital or token.entity or token.owns for token in tokens[1 : end + 1]):
+            return Pointer("group", start)
         return Pointer("company", start, words.COMPANY_NOUNS.get(noun))
-    if noun == "government" and end == 1:
+    if (noun == "government" and end == 1) or said[end - 1 : end + 1] == ["government", "shutdown"]:
         return Pointer("country", start)
     is_plain = not any(token.entity or token.capital for token in tokens[1:end])
     if noun in words.THING_NOUNS and is_plain and (words.THING_NOUNS[noun] != "sector" or end == 1):
@@ -86,7 +96,7 @@ def read_measure(tokens: Sequence[Token], metric: str | None) -> Measure | Point
     nouns = set(said[: said.index(noun) + 1][-3:]) if noun in words.MEASURES else {noun}
     if any(token.owns and _is_another_owner(token, said) for token in tokens):
         return None
-    if metric == "share_price" and noun in ("market", "markets") and set(said) <= _PLAIN | {noun, "broader", "wider"}:
+    if metric == "share_price" and noun in _MARKET and set(said) <= _PLAIN | _MARKET | {"broader", "financial"}:
         return Measure("stocks", start)
     if metric == "share_price" and noun in ("sell-off", "selloff", "rally") and len(said) <= 3:
         return Measure("account", start, things().by_id["index:stocks"])
@@ -98,7 +108,7 @@ def read_measure(tokens: Sequence[Token], metric: str | None) -> Measure | Point
         return None
     if noun in ("jobs", "hiring", "positions") and metric in ("economy", "volume"):
         return Measure("activity", start)
-    is_indicator = nouns & words.INDICATORS or said[-2:] == ["domestic", "product"]
+    is_indicator = nouns & words.INDICATORS or _INDICATOR.search(" ".join(said))
     if is_indicator and metric not in ("revenue", "profit", "margin"):
         return Measure("indicator", start)
     if noun in ("government", "administration", "parliament", "lawmakers") and len(said) <= 3:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from causal_etl.enrich.entities import vocabulary as words
 from causal_etl.enrich.entities.subjects.tokens import Token
+from causal_etl.enrich.wording.tagging import usual_tag
 
 
 def head(tokens: Sequence[Token]) -> str:
@@ -15,7 +16,11 @@ def _trails(token: Token) -> bool:
     if token.word in words.TRAILING:
         return True
     is_noun = token.entity or token.word in words.MEASURES
-    return not is_noun and (token.word.endswith(("ly", "ing")) or token.word[-1].isdigit())
+    return not is_noun and (token.word.endswith(("ly", "ing")) or token.word[-1].isdigit() or _describes(token))
+
+
+def _describes(token: Token) -> bool:
+    return usual_tag(token.word) in ("adjective", "adverb") and not (token.capital or token.word in words.COMPANY_NOUNS)
 
 
 def has_stranger(tokens: Sequence[Token]) -> bool:
@@ -27,6 +32,7 @@ def has_stranger(tokens: Sequence[Token]) -> bool:
         and not token.entity
         and (token.owns or token is tokens[-1] or head(tokens) in ("shares", "stock"))
         and token.word.isalpha()
+        and not (token is tokens[-1] and token.word.endswith("ing") and len(tokens) > 1 and tokens[-2].entity)
         and not any(
             token.word in known for known in (words.ordinary_words(), words.MEASURES, words.MONTHS, words.OPENERS)
         )

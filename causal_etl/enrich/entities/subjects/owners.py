@@ -11,6 +11,7 @@ from causal_etl.enrich.entities.subjects.tokens import Phrase, Token
 from causal_etl.enrich.entities.things import things
 
 _PARTIES = words.GOVERNMENT | words.OTHERS
+_OUTSIDERS = words.OTHERS - words.COUNTED  # "its rivals", but not "its users"
 _RELATIVES = words.OTHERS | words.PARTS | words.COMPANY_NOUNS.keys()  # "Acme supplier Harlowe"
 
 
@@ -25,6 +26,8 @@ def owner(phrases: Sequence[Phrase], metric: str | None) -> Owner:
             break
         if place and _is_amount(phrases[place - 1].tokens):  # "two points | from growth"
             link = "of"
+        if measure and link in ("to", "from"):  # "shipments to Europe"
+            break
         found = _phrase_owner(tokens, metric)
         if isinstance(found, Entity):
             if measure and measure.kind == "quantity" and link == "for" and found.type != "country":
@@ -34,9 +37,9 @@ def owner(phrases: Sequence[Phrase], metric: str | None) -> Owner:
                 return measure
             return _with_measure(measure, alone, link) if measure and alone else alone
         if isinstance(found, Pointer):
-            return measure if measure and link in ("to", "from") and found.kind != "they" else found
+            return found
         if is_someone_elses(tokens):
-            return measure if link in ("to", "from", "on", "in") and head(tokens) not in words.GROUPS else None
+            return measure if link in ("on", "in") and head(tokens) not in words.GROUPS else None
         measure = measure or found
         goes_on = head(tokens) in words.MEASURES or head(tokens) in words.PARTS or _is_amount(tokens)
         if not (measure or goes_on or any(phrase.link == "and" for phrase in phrases[place + 1 : place + 2])):
@@ -50,7 +53,7 @@ def _is_amount(tokens: Sequence[Token]) -> bool:
 
 def _with_measure(measure: Measure, named: Entity, link: str | None) -> Owner:
     """Sales "in China" are a company's, and inflation "in China" is China's."""
-    if link in ("to", "from") or (link == "on" and measure.kind in ("account", "quantity")):
+    if link == "on" and measure.kind in ("account", "quantity"):
         return measure
     is_a_place = named.type != "company" and link in ("in", "and", "across")
     if is_a_place and measure.kind in ("account", "quantity", "activity"):
@@ -83,7 +86,7 @@ def _alone(found: Entity, rest: Sequence[Phrase], metric: str | None) -> Entity 
 def _phrase_owner(tokens: Sequence[Token], metric: str | None) -> Owner:
     named = [(place, token.entity) for place, token in enumerate(tokens) if token.entity]
     if not any(entity.type == "company" for _, entity in named) and (pointer := read_pointer(tokens)):
-        return pointer
+        return None if head(tokens) in _OUTSIDERS and head(tokens) not in words.THING_NOUNS else pointer
     if named:
         place, entity = max(named, key=lambda pair: (_priority(tokens[pair[0]], pair[1]), pair[0]))
         if end := _end_of_actor(tokens[:place]):
@@ -120,8 +123,10 @@ def _named_owner(
     match entity.type:
         case "company" if metric == "other" and after and not token.owns and not _is_its_own(after):
             return None  # it only says which: "iPhone thefts"
+        case "company" if entity.sector in words.BROKERS and noun in ("target", "estimate", "estimates"):
+            return None  # of another's shares
         case "company":
-            return None if any(other.word in ("stake", "personal") for other in after) else entity
+            return None if _is_a_persons(tokens, after, metric) else entity
         case "country":
             return _country_owner(tokens, place, metric)
         case "sector" if entity.id in words.NATIONAL_SECTORS and country and noun in words.MEASURES:
@@ -134,10 +139,22 @@ def _named_owner(
             return Measure("account", token.start, entity)
         case "commodity" if after and not token.owns and noun not in words.MEASURES:
             return entity if metric in ("market_price", "share_price") and noun not in words.COMPANY_NOUNS else None
+        case "index" | "rate" if any(other.owns and other.word in words.GROUPS for other in tokens[:place]):
+            return None  # "the companies' stock prices"
+        case "currency" if noun == "price":  # "the dollar price of gold"
+            return None if entity.id in ("currency:USD", "currency:EUR") else entity
         case "index" if token.word in ("street", "nasdaq") and metric not in ("share_price", "market_price", None):
             return None  # its bankers, or the exchange
-    is_officer = any(other.word in words.TITLES or other.word in ("chair", "governor") for other in after)
+    is_officer = any(other.word in words.OFFICERS for other in after)
     return None if has_stranger(after) and not is_officer else entity
+
+
+def _is_a_persons(tokens: Sequence[Token], after: Sequence[Token], metric: str | None) -> bool:
+    """An officer acts for the company, but not in all things, and a former one does not."""
+    if any(token.word in ("former", "ex") for token in tokens):
+        return True
+    is_officer = metric == "other" and any(token.word in words.OFFICERS for token in after)
+    return is_officer or any(token.word in ("stake", "personal") for token in after)
 
 
 def _is_another_party(after: Sequence[Token]) -> bool:
@@ -157,7 +174,8 @@ def _country_owner(tokens: Sequence[Token], place: int, metric: str | None) -> O
     if noun == token.word:
         return None if noun.title() in things().adjectives else token.entity
     is_indicator = metric == "economy" and any(other.word in words.MAYBE_INDICATORS for other in after)
-    if is_indicator or noun in words.INDICATORS or any(other.word in words.GOVERNMENT for other in after):
+    is_indicator = is_indicator or noun in words.INDICATORS or any(other.word == "labor" for other in after)
+    if is_indicator or noun in words.STATECRAFT or any(other.word in words.GOVERNMENT for other in after):
         return token.entity
     if noun in words.ACCOUNTS or (noun in words.MAYBE_ACCOUNTS and metric in ("revenue", "profit", "margin")):
         return Measure("account", token.start, token.entity if token.owns else None)

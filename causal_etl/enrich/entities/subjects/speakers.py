@@ -17,10 +17,12 @@ _SPEAKER = re.compile(
 _COMPANY_SPEAKS = re.compile(r"\b(?:company|bank|group|it) (?:said|says|wrote)")
 _COMMENTATOR = re.compile(
     r"analyst|economist|strategist|portfolio|fund manager|investment officer|professor|trader|lawyer|attorney|senator"
-    r"|investor|consult|research|judge|union",
+    r"|investor|consult|research|judge|union|members",
     re.I,
 )
-_OFFICER = re.compile(r"\bc[efo]o\b|chief|chair|president|spokes|statement|head of|founder|director|executive", re.I)
+_OFFICER = re.compile(
+    r"\bc[efo]o\b|chief|chair|president|spokes|statement|head of|founder|director|executive|general counsel", re.I
+)
 
 
 def speaker(article: Article, focus: Focus, position: int) -> Entity | None:

@@ -14,11 +14,12 @@ from causal_etl.enrich.entities.vocabulary import (
     DETERMINERS,
     MEASURES,
     PARTICIPLES,
+    PREDETERMINERS,
     PREPOSITIONS,
     VERBS,
     VERBS_OR_NOUNS,
 )
-from causal_etl.enrich.wording.tagging import is_finite_verb
+from causal_etl.enrich.wording.tagging import FINITE, usual_tag
 from causal_models.spans import Span
 
 POSSESSIVES = frozenset(["its", "our", "their", "his", "her", "your", "my"])
@@ -103,12 +104,21 @@ def is_verb(tokens: Sequence[Token], place: int) -> bool:
     if token.word in VERBS_OR_NOUNS:
         return _is_verb_here(tokens, place)
     if token.word.endswith("s") and before and before.entity and not before.owns:  # "Korea grabs a share"
-        return is_finite_verb(token.word) and token.word not in MEASURES
+        return usual_tag(token.word) in FINITE and token.word not in MEASURES
     if token.word.endswith("ed") and "-" not in token.word:
         return (
             before is not None and not before.owns and (token.word not in PARTICIPLES or _is_verb_here(tokens, place))
         )
-    return False
+    return before is not None and _is_unlisted_verb(before, token, tokens[place + 1 : place + 2])
+
+
+def _is_unlisted_verb(before: Token, token: Token, after: Sequence[Token]) -> bool:
+    """As in "helped it produce" and "the company split the job"."""
+    if before.word in ("it", "we", "they"):
+        return usual_tag(token.word) == "verb"
+    is_actor = before.word in COMPANY_NOUNS or (before.entity is not None and before.entity.type == "company")
+    has_object = any(one.word in ("the", "its") for one in after)
+    return is_actor and has_object and not before.owns and usual_tag(token.word) in ("verb", "past", "noun")
 
 
 def _is_verb_here(tokens: Sequence[Token], place: int) -> bool:
@@ -141,6 +151,8 @@ def opening_phrases(tokens: Sequence[Token], start: int = 0) -> tuple[list[Phras
         token = tokens[place]
         if token.entity or _joins_modifiers(tokens, place):
             phrases[-1].tokens.append(token)
+        elif token.word == "," and _before_its_name(tokens, place):
+            continue
         elif token.word == "," and _in_a_list(tokens, place):
             phrases.append(Phrase("and", []))
         elif token.is_mark or is_verb(tokens, place):
@@ -151,11 +163,18 @@ def opening_phrases(tokens: Sequence[Token], start: int = 0) -> tuple[list[Phras
             phrases.append(Phrase("and" if token.word == "or" else token.word, []))
         elif token.word in CONJUNCTIONS or (token.word in PRONOUNS and phrases[-1].tokens):
             break
+        elif phrases[-1].tokens and _opens_another_phrase(phrases[-1].tokens[-1], token):
+            phrases.append(Phrase(token.word, [token]))
         elif not is_adverb(token):
             phrases[-1].tokens.append(token)
     else:
         place = len(tokens)
     return [phrase for phrase in phrases if phrase.tokens], place
+
+
+def _opens_another_phrase(before: Token, token: Token) -> bool:
+    """As a second object does: "made the stock | the day's best"."""
+    return token.word in ("the", "a", "an", "its") and not token.capital and before.word not in PREDETERMINERS
 
 
 def _joins_modifiers(tokens: Sequence[Token], place: int) -> bool:
@@ -171,6 +190,14 @@ def _joins_modifiers(tokens: Sequence[Token], place: int) -> bool:
         return True
     is_described = place > 1 and tokens[place - 2].word == "the" and not tokens[place - 1].capital
     return is_described and any(token.word in COMPANY_NOUNS for token in tokens[place + 2 : place + 4])
+
+
+def _before_its_name(tokens: Sequence[Token], comma: int) -> bool:
+    """As the comma is in "another retailer, Acme, fell"."""
+    if not 0 < comma < len(tokens) - 2 or tokens[comma - 1].word not in COMPANY_NOUNS:
+        return False
+    name = tokens[comma + 1].entity
+    return name is not None and name.type == "company" and tokens[comma + 2].word == ","
 
 
 def _in_a_list(tokens: Sequence[Token], comma: int) -> bool:
