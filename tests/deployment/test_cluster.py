@@ -151,6 +151,12 @@ def start_airflow(cluster, sign_in):
     cluster.start("scheduler", "--skip-serve-logs")
     for dag_id in ("causal_news_latest", "causal_news_daily", "causal_cleanup"):  # which start by themselves
         wait_for_runs(cluster, dag_id)
+    for dag_id in ("causal_news_latest", "causal_news_daily"):  # or the clock might start one in the middle of a test
+        set_paused(cluster, dag_id, True)
+
+
+def set_paused(cluster, dag_id, paused):
+    cluster.analyst.patch(f"/api/v2/dags/{dag_id}", json={"is_paused": paused}).raise_for_status()
 
 
 def wait_for_runs(cluster, dag_id, count=1):
@@ -262,6 +268,7 @@ def test_the_gpu_profile_runs_the_ensemble(cluster):
     cluster.start_worker("gpu-model-worker")
     cluster.run("gpu-setup").check_returncode()
 
+    set_paused(cluster, "causal_news_daily", False)
     day = {"dag_id": "causal_news_daily", "from_date": "2026-03-07T00:00:00Z", "to_date": "2026-03-07T23:59:00Z"}
     cluster.analyst.post("/api/v2/backfills", json=day).raise_for_status()
     wait_for_runs(cluster, "causal_news_daily", 2)
