@@ -233,6 +233,8 @@ TEASER = "[Oil falls] as {demand cools}"
         (f"Why phones cost so much\n{TEASER}\nTen gadgets for the summer", True),
         ("This release contains forward-looking statements. {Risks} could hurt [our sales].", True),
         ("Disclaimer: {Trading} can lead to [losses].", True),
+        ("The opinions expressed in this column are the author's. {Trading} can lead to [losses].", True),
+        ("The views expressed by the strikers do not sway us, it said. {The strike} [cut output].", False),
         (f"{TEASER}\nThe mill reopens in May.", False),
         (f"Related Stories\nWhy phones cost so much\n{TEASER}, traders said.", False),
         (f"Highlights:\nGold is steady\n{TEASER}\nStocks are mixed", False),
