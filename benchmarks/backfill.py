@@ -44,7 +44,9 @@ def ten_days() -> Iterator[Figure]:
         yield Figure(f"{work}, by `run`", by_hand.cpu, "CPU s")
         with up(home) as airflow:
             _check_and_forget(articles)
-            yield Figure(f"{work}, by causal_news_range", airflow.range(first, last).cpu, "CPU s")
+            seconds = airflow.range(first, last).cpu
+            yield Figure(f"{work}, by causal_news_range", seconds, "CPU s")
+            yield Figure("at that rate, ten years of 5,000 a day", seconds / articles * 5000 * 3652 / 3600, "CPU h")
             _check_and_forget(articles)
             yield Figure(f"{work}, by backfilling causal_news_daily", airflow.backfill(first, last).cpu, "CPU s")
             finished = airflow.backfill(first, first + timedelta(3))
