@@ -36,7 +36,7 @@ _SUBORDINATE = ("while", "although", "though", "if", "as")
 _PERSONAL_PRONOUN = re.compile(r"\b(?:he|she|his|her)\b")
 _ANOTHER_TIME = re.compile(r"\b(?:[Ii]n (?:19|20)\d\d|[Ll]ast (?:year|month|week)|[Ee]arlier this|ago|[Ss]eparately)\b")
 _NEAR, _AFTER_THE_LEAD, _TOP = 3, 2, 4  # sentences, of which the headline is the first
-_NEAR_CHARACTERS, _FAR_CHARACTERS = 500, 4000
+_ADJACENT_CHARACTERS, _NEAR_CHARACTERS, _FAR_CHARACTERS = 200, 500, 4000
 
 Words = list[Token]
 
@@ -89,7 +89,7 @@ class References:
         if noun in _CUES:
             return self._cued(self._just_said(span, partner), noun)
         if is_pointed:
-            found = self._fuller_phrase(span, noun, _NEAR_CHARACTERS)
+            found = self._fuller_phrase(span, noun, _ADJACENT_CHARACTERS)
             fact = self._fact(span, partner) if written in _ABSTRACT and not found else []
             return found or (fact if fact and fact[0].word not in _SUBORDINATE else [])
         return self._fuller_phrase(span, noun, _FAR_CHARACTERS) if noun in _OCCURRENCES else []
@@ -112,7 +112,7 @@ class References:
         last = self._cued(self._statements(span, partner, 1), noun)
         if last and (is_pointed or _ANOTHER_TIME.search(self._text, *extent(last))):
             return last
-        return self._cued(self._lead(span), noun) or last or self._fuller_phrase(span, noun, _FAR_CHARACTERS)
+        return self._cued(self._lead(span), noun) or last or self._fuller_phrase(span, noun, _NEAR_CHARACTERS)
 
     def _fact(self, span: Span, partner: Span) -> Words:
         """The last thing that was asserted."""

@@ -107,6 +107,7 @@ def test_the_subject_is_the_company_that_the_effect_is_about(marked, expected):
         ("Acme Inc warns\nMany retailers grew, though rain hurt {revenue} in May.", "sector:retail"),
         ("Acme Inc rises\nHarlowe Brands Inc bought into Acme, doubling {the firm's value} in May.", "ACMX"),
         ("Football pays\nIt is a hit, according to data from Acme Inc. {Revenue rose} on new games.", None),
+        ("Nvidia Corp warns\nRain hurt {demand for NVIDIA chips} in May.", "NVDA"),
         ("Acme Inc warns\n{Industry sales fell} on rain.", None),
         ("Acme Inc warns\nBrenmark said {its sales fell} on rain.", "brenmark"),
         ("Acme Inc warns\n{Brenmark's sales fell} on rain.", "brenmark"),
@@ -144,6 +145,9 @@ def test_pronouns_descriptions_and_bare_accounts_are_resolved_from_the_article(m
         ("Oil slips\nIt heads for {a weekly decline} on weak demand.", "market_price", "commodity:oil"),
         ("Treasuries fell, lifting {the 10-year yield} in May.", "rates", "rate:us_treasuries"),
         ("Rain made {the stock the S&P 500's worst} in May.", "share_price", None),
+        ("Acme Inc profit falls\n{The decline} came from rain.", "other", "ACMX"),
+        ("Acme Inc builds\nThe plant will bring {jobs to the city} in May.", "economy", None),
+        ("{Chinese markets slid} on rain.", "share_price", "index:stocks_cn"),
         ("{Retailers cut prices} on weak demand.", "action", "sector:retail"),
     ],
 )

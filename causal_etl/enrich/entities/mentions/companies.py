@@ -83,13 +83,14 @@ def _is_short_name(names: Names, run: Capitals, first: int, last: int) -> bool:
     piece = run.words[first].joined(run.words[last])
     name = names.name(piece)
     if name in things().cities:  # Zurich, the insurer, but not "in Zurich"
-        return not names.text.endswith((" in ", "In ", " to ", " from "), 0, piece.start)
+        return not names.text.endswith((" in ", "In ", " to ", " from ", " its ", " the "), 0, piece.start)
     if things().is_name(name):
         is_place = things().is_place(name)
         return not is_place and name_key(name) in names.introduced and not names.follows_article(piece)
     if first < last and things().is_name(name.lower()):  # "Iron Ore" in a headline, whatever firm the text quotes
         return False
-    if names.goes_on(run, last) or (name.isupper() and len(name) > 5 and not run.in_title):  # a dateline
+    is_dateline = name.isupper() and len(name) > 5 and run.opens_sentence and not run.in_title
+    if names.goes_on(run, last) or is_dateline:
         return False
     if first < last or name_key(name) not in names.ordinary:
         return True

@@ -24,7 +24,8 @@ _WORD_AFTER = re.compile(r" (?:& )?([A-Za-z]+)")
 _IN_STORE = frozenset(["oil", "crude", "gasoline", "distillate", "fuel", "grain", "corn", "wheat", "buffer", "fish"])
 _OF_A_COUNTRY = re.compile(
     r"(?P<owns>['’]s)?[ -](?:(?:benchmark|main|blue-chip|key|government|sovereign|(?:\d+|two|five|ten)-year) )*"
-    r"(?:(?P<stocks>shares|stocks|equities|(?:stock|share|equity) (?:markets?|index\w*|futures))"
+    r"(?:(?P<stocks>shares|stocks|equities|(?:stock|share|equity) (?:markets?|index\w*|futures)"
+    r"|(?:(?<=benchmark )|(?<=blue-chip ))index)"
     r"|(?P<bonds>(?:bond|debt) (?:yields?|markets?|prices)|bonds|yields?|borrowing costs)"
     r"|(?P<bank>central bank)"
     rf"|(?P<currency>{'|'.join(sorted(CURRENCY_UNITS))})(?! estate| wages?| GDP| econ| prince))\b",

@@ -61,6 +61,9 @@ class Discourse:
     def is_about(self, company: Entity) -> bool:
         return company in (self._filer, self._focus.topic)
 
+    def reports_on(self, company: Entity) -> bool:
+        return self._focus.is_about_results and company == self._focus.topic
+
     def is_in_view(self, company: Entity, position: int) -> bool:
         """Whether this sentence has named it, or the last had it for a subject."""
         sentence = self._article.sentence_at(position)
@@ -122,7 +125,10 @@ class Discourse:
                     return self._filer or (otherwise if otherwise.type != "country" else None)
                 return self._reporting(position) or self._speaking(position) or self._part_of_economy(position)
             case "unnamed":
-                return self._reporting(position) or self._speaking(position) or self._surveyed(position)
+                surveyed = Measure("surveyed", position)
+                return self._reporting(position) or self._speaking(position) or self.resolve(surveyed)
+            case "result":
+                return self._reporting(position)
             case "condition":
                 return focus.headline_country if focus.is_about_an_economy else None
             case "surveyed":
@@ -131,7 +137,9 @@ class Discourse:
                 named = set(focus.named_in_sentence(position, lambda entity: _PRICED(entity) or _COMPANY(entity)))
                 return named.pop() if len(named) == 1 else None if named else focus.leading(_PRICED) or focus.topic
             case "activity":
-                return otherwise or (None if self._is_national(position) else focus.topic) or self._country(position)
+                if focus.topic and not (otherwise or self._is_national(position)):
+                    return self._reporting(position) or self._speaking(position)
+                return otherwise or self._country(position)
             case "indicator":
                 if focus.topic and not (
                     focus.headline_country or focus.named_in_sentence(position, of_type("country"))
@@ -168,8 +176,9 @@ class Discourse:
         sentence = article.sentence_at(position)
         if not verb and position > article.sentences[sentence].start + 1:  # "After its shares fell, Acme ..."
             for clause in article.clauses(sentence):
-                if isinstance(clause.owner, Entity) and clause.start > position and clause.verb.word not in REPORTING:
-                    return clause.owner
+                is_company = isinstance(clause.owner, Entity) and _COMPANY(clause.owner)
+                if is_company and clause.start > position and clause.verb.word not in REPORTING:
+                    return self.resolve(clause.owner)
         for clause in article.clauses(sentence - 1)[:1] if sentence else ():
             # One step back and no more, so that a long text is not walked for each pronoun.
             if isinstance(clause.owner, Pointer) and clause.owner.kind in ("it", "they"):

@@ -24,6 +24,7 @@ from causal_etl.enrich.entities.vocabulary import (
     COMPANY_NOUNS,
     CONJUNCTIONS,
     INDICATORS,
+    MAYBE_ACCOUNTS,
     MAYBE_INDICATORS,
     MEASURES,
     MOVES,
@@ -52,7 +53,8 @@ _EMPTY_IT = re.compile(
     re.I,
 )
 _NATIONAL = INDICATORS | MAYBE_INDICATORS
-_OF_A_BUSINESS = ("revenue", "profit", "margin", "cost", "volume")
+_OF_A_BUSINESS = ("revenue", "profit", "margin", "cost", "volume", "cash_debt")
+_NUMBERS = MAYBE_ACCOUNTS | MOVES | {"increase", "decrease", "improvement"}
 _PRICED = {
     "share_price": ("index", "company", "sector"),
     "market_price": ("commodity", "currency", "index", "rate"),
@@ -76,7 +78,9 @@ def _is_implied(discourse: Discourse, company: Entity, tokens: Sequence[Token], 
     said = {token.word for token in tokens}
     if not said.isdisjoint(("we", "us", "our", "shares", "stock")):
         return True
-    is_of_a_business = metric != "other" or not said.isdisjoint([*COMPANY_NOUNS, *PARTS])
+    is_of_a_business = (
+        metric != "other" or discourse.reports_on(company) or not said.isdisjoint([*COMPANY_NOUNS, *PARTS])
+    )
     return (is_of_a_business and discourse.is_about(company)) or discourse.is_in_view(company, tokens[0].start)
 
 
@@ -158,9 +162,11 @@ def _implied_by_metric(phrases: Sequence[Phrase], metric: str | None) -> Measure
         return Measure("indicator" if said & _NATIONAL else "condition", tokens[0].start)
     if metric in ("share_price", "market_price") and len(phrases) == 1 and head(tokens) in MOVES:
         return Measure("move", tokens[0].start)
+    if metric in ("other", None) and head(phrases[0].tokens) in _NUMBERS:
+        return Measure("result", tokens[0].start)
     if metric in _OF_A_BUSINESS:
         return Measure("unnamed", tokens[0].start)
-    return Measure("surveyed", tokens[0].start) if metric in ("economy", "market_price", "cash_debt") else None
+    return Measure("surveyed", tokens[0].start) if metric in ("economy", "market_price") else None
 
 
 def _the_company(tokens: Sequence[Token]) -> Owner:

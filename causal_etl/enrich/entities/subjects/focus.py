@@ -63,7 +63,8 @@ class Focus:
             return self.tagged
         is_economic = self._headline and not _ECONOMIC.isdisjoint(self._headline_words)
         is_about_other = is_economic or any(entity.type != "country" for entity in self._headline)
-        return None if is_about_other else _clear_leader(counts, at_least=3)
+        leader = None if is_about_other else _clear_leader(counts, at_least=3)
+        return leader if leader and leader.sector not in BROKERS else None  # a bank is often there for its research
 
     @cached_property
     def _headline_has_a_pair(self) -> bool:
@@ -73,7 +74,7 @@ class Focus:
 
     @cached_property
     def headline_country(self) -> Entity | None:
-        if self._is_worldwide:
+        if self._is_worldwide or (self._headline and self._headline[0].id == "index:stocks"):
             return None
         homes = {things().home(entity) for entity in self._headline} - {None}
         return homes.pop() if len(homes) == 1 else None

@@ -16,6 +16,7 @@ MeasureKind = Literal[
     "unnamed",  # a business's, by its metric alone: "a weak quarter"
     "activity",  # a company's or an economy's: "growth"
     "indicator",  # an economy's: "inflation"
+    "result",  # any number, which only a report on results gives an owner: "the higher forecast"
     "condition",  # an economy's, by its metric alone: "a slower pace"
     "surveyed",  # any other number, which only a survey of businesses gives an owner
     "price",

@@ -40,7 +40,7 @@ def owner(phrases: Sequence[Phrase], metric: str | None) -> Owner:
             return found
         if is_someone_elses(tokens):
             return measure if link in ("on", "in") and head(tokens) not in words.GROUPS else None
-        measure = measure or found
+        measure = found if found and found.kind == "account" and link == "of" else measure or found
         goes_on = head(tokens) in words.MEASURES or head(tokens) in words.PARTS or _is_amount(tokens)
         if not (measure or goes_on or any(phrase.link == "and" for phrase in phrases[place + 1 : place + 2])):
             break
@@ -121,7 +121,7 @@ def _named_owner(
     if _is_another_party(after):
         return entity if entity.type == "sector" and noun in words.GROUPS else None
     match entity.type:
-        case "company" if metric == "other" and after and not token.owns and not _is_its_own(after):
+        case "company" if metric == "other" and after and not token.owns and not _is_its_own(tokens, after):
             return None  # it only says which: "iPhone thefts"
         case "company" if entity.sector in words.BROKERS and noun in ("target", "estimate", "estimates"):
             return None  # of another's shares
@@ -163,9 +163,9 @@ def _is_another_party(after: Sequence[Token]) -> bool:
     return any(token.word.endswith("s") or head(after) not in words.MEASURES for token in parties)
 
 
-def _is_its_own(after: Sequence[Token]) -> bool:
+def _is_its_own(tokens: Sequence[Token], after: Sequence[Token]) -> bool:
     """Whether the words after a company's name leave it the subject: a measure, a part, an officer or a verb."""
-    is_noun = after[-1].word.endswith("s") and len(after) == 1
+    is_noun = len(after) == 1 and (after[-1].word.endswith("s") or tokens[0].word in ("a", "an"))
     return not is_noun or any(after[-1].word in known for known in (words.MEASURES, words.PARTS, words.GROUPS))
 
 
@@ -181,6 +181,9 @@ def _country_owner(tokens: Sequence[Token], place: int, metric: str | None) -> O
         return Measure("account", token.start, token.entity if token.owns else None)
     if noun in words.MAYBE_ACCOUNTS and metric == "volume" and not token.owns:  # "U.S. output of the new sedan"
         return Measure("account", token.start, token.entity)
+    if noun in ("market", "markets") and metric != "economy":  # "Chinese markets", but not "the U.S. phone market"
+        is_of_stocks = metric == "share_price" and bool(after) and after[0].word == noun
+        return things().stocks_of(token.entity) if token.entity and is_of_stocks else None
     if noun in words.COMPANY_NOUNS or has_stranger(after):
         return None
     is_its_own = token.owns and metric in ("economy", "action", "cash_debt", "volume", "tax", "cost")

@@ -136,7 +136,7 @@ def _is_verb_here(tokens: Sequence[Token], place: int) -> bool:
     is_name = (before.entity is not None and before.entity.type != "sector") or before.word in COMPANY_NOUNS
     if word.endswith("ed") or word in ("cut", "hit", "beat", "set", "put"):
         return is_name or before.word.endswith("s") or not after or after in PREPOSITIONS or after.endswith("ly")
-    return is_name if word.endswith("s") else before.word.endswith("s")
+    return is_name if word.endswith("s") else before.word.endswith("s") or before.word in COMPANY_NOUNS
 
 
 def is_adverb(token: Token) -> bool:
