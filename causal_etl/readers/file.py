@@ -14,6 +14,7 @@ from causal_etl.readers import limits
 from causal_etl.readers.options import ReadOptions
 
 _UNICODE = ["utf_8", "utf_16", "utf_32"]
+_HEAD = limits.MB // 4
 _MOST_REPORTS = 20
 _NOT_ASCII = bytes(range(128, 256))
 
@@ -58,7 +59,7 @@ class InputFile:
     def head(self) -> str:
         """Enough of the text to tell its format by."""
         with self.open() as stream:
-            return stream.read(limits.MB // 4)
+            return stream.read(_HEAD)
 
     def open(self) -> TextIO:
         return self.path.open(encoding=self._encoding, errors="replace")
@@ -81,8 +82,9 @@ class InputFile:
 
     def _declared_encoding(self) -> str | None:
         with self.path.open("rb") as stream:
-            top = stream.read(8192).lstrip()
-        name = iana_name(self.charset or (top[:1] == b"<" and any_specified_encoding(top)) or "ascii", strict=False)
+            top = stream.read(_HEAD).lstrip()
+        declared = self.charset or (top[:1] == b"<" and any_specified_encoding(top, search_zone=_HEAD))
+        name = iana_name(declared or "ascii", strict=False)
         return None if name.startswith(("utf", "ascii", "latin_1")) else name  # as browsers do, Latin-1 means cp1252
 
     def _sample(self) -> bytes:

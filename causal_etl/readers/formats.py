@@ -24,6 +24,7 @@ _BY_BYTES = {
     CHARSET_MAGIC: "replies",
     rb"WARC/\d\.\d+\r?\n": "pages.warc",
     rb"(\xef\xbb\xbf)?\s*From (-|[^\r\n]*\d:\d\d[^\r\n]*)\s*[\r\n]>?[\w-]+:": "mail.mbox",
+    rb"\d+ *\n(Return-Path|Delivered-To|Received|From|M(IME|ime)-Version|Content-Type|X-[\w-]+): ": "mail.emlx",
     rb"(\xef\xbb\xbf)?\s*\{\\rtf": "authored.rtf",
     rb"\xd0\xcf\x11\xe0": "tables.xls",
     rb"(.*[\r\n])?\W*%PDF-\d": "pdf.reader",
@@ -45,6 +46,7 @@ _BY_ROOT = {
     "nitf": "wires.nitf",
 }
 
+_DELIMITED = (".csv", ".tsv", ".tab", ".psv")
 _DEFAULTS = ReadOptions()
 _FIRST_TAG = re.compile(r"(?:\s+|<\?.*?\?>|<!--.*?-->|<!doctype(?:[^>\[]|\[.*?\])*+>)*+<([\w:]+)[\s/>]", re.S | re.I)
 _HTML_TAG = re.compile(r"<(html|head|body|p|div|br|h1|article|table|pre)[\s/>]", re.I)
@@ -56,7 +58,9 @@ _ERROR_PAGE = re.compile(
 _WIRE_ITEM = re.compile(r"<(?:\w+:)?(NewsML|newsItem|nitf)[\s>]")
 _MAIL_HEADERS = re.compile(r"(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*)+")
 _FACTIVA_PAGE = re.compile(r"""class=["']article [a-z]{2}Article["']|<title>\s*Factiva\s*<""")
-_MARKDOWN_OPENING = re.compile(r"# \S.*\n\n|---\n(?:.*\n){0,30}?title:")
+_MARKDOWN_OPENING = re.compile(r"# \S.*\n\n|(?:---|\+\+\+)\n(?:.*\n){0,30}?title ?[:=]")
+_LABELLED_OPENING = re.compile(r"(?:[A-Za-z ]{2,20}: .*\n+){0,4}?(?:title|headline): .*\n+[A-Za-z ()]{2,20}:\s", re.I)
+_SUBTITLES = re.compile(r"WEBVTT|1\n[\d:,]+ --> ")
 
 
 def read(
@@ -125,13 +129,17 @@ def _text_format(file: InputFile) -> str:
     for opening, reader in _BY_OPENING.items():
         if re.search(opening, head[:4000]):
             return reader
+    if file.suffix in (".yaml", ".yml") or _SUBTITLES.match(head):
+        raise Unreadable("unsupported_format", "YAML and subtitles are not read. Save the file as JSON or as text.")
+    if _is_labelled(head, file):
+        return "labelled"
     if file.suffix in (".md", ".markdown") and not looks_like_filing(head):
         return "authored.markdown"
     if tag := _FIRST_TAG.match(head):
         return _markup_format(file, tag[1].lower())
     if file.suffix in (".json", ".jsonl", ".ndjson"):
         return "tables.json_records"
-    if file.suffix in (".csv", ".tsv", ".tab", ".psv") or find_delimiter(head, file.options, least=2):
+    if file.suffix in _DELIMITED or find_delimiter(head, file.options, least=2):
         return "tables.delimited"
     if file.suffix in (".htm", ".html") and _HTML_TAG.search(head):
         return _markup_format(file, "html")
@@ -146,6 +154,13 @@ def _text_format(file: InputFile) -> str:
     if is_transcript(head):
         return "calls.text"
     return "tables.delimited" if is_bare_table(head) else "plain"
+
+
+def _is_labelled(head: str, file: InputFile) -> bool:
+    """A table, a transcript or an export may have such lines at its top too."""
+    if not _LABELLED_OPENING.match(head) or file.suffix in _DELIMITED:
+        return False
+    return not (find_delimiter(head, file.options, least=2) or is_transcript(head) or database_of(head))
 
 
 def _is_mail(head: str, file: InputFile) -> bool:

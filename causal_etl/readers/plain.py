@@ -1,12 +1,14 @@
 """A text file as one article, or as the articles or the headlines that it lists."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from datetime import timedelta
 
 from causal_etl.documents import Document, Rejected
 from causal_etl.readers import limits
 from causal_etl.readers.articles import article
-from causal_etl.readers.dates.datelines import printed_date
+from causal_etl.readers.dates.datelines import DATE, printed_date
 from causal_etl.readers.file import InputFile
 from causal_etl.readers.filings.releases import as_release
 from causal_etl.readers.limits import Unreadable
@@ -15,13 +17,24 @@ from causal_etl.readers.tables.columns import has_text, match_columns
 from causal_etl.readers.tables.records import Record, documents
 from causal_etl.readers.text import normalise
 from causal_etl.readers.text.digests import is_headline, is_list_of_headlines, openings_below_rules, split_at
+from causal_etl.readers.text.unwrap import BULLET
 
+_LABEL = re.compile(r"((news|press|media|for immediate) release|exhibit 99\S*):?", re.I)
+_DATED_HEADLINE = re.compile(
+    rf"\[?(?P<date>(?:\d{{4}}-\d\d-\d\d|{DATE}(?=\]| ?[-–—|:]|,? \d\d?:))"
+    r"(?:(?:T|,? )\d\d?:\d\d(?::\d\d)?(?:Z|[+-]\d\d:?\d\d| ?[AP]M\b)?(?: (?-i:[ECMP][SD]?T|UTC|GMT)\b)?)?)"
+    r"\]?(?: ?[-–—|:])? +(?P<title>.+)",
+    re.I,
+)
 _TIMELINE = timedelta(days=31)  # a date this long before the first is an event that the article looks back on
 
 
 def read(file: InputFile) -> Iterator[Document | Rejected]:
     limits.check_size(file.size, limits.TEXT_BYTES, "a text file")
-    if is_list_of_headlines([" ".join(line.split()) for line in file.head.split("\n", 400)[:400] if line.strip()]):
+    top = [" ".join(line.split()) for line in file.head.split("\n", 400)[:400] if line.strip()]
+    if all(map(BULLET.match, top)):  # under a heading of its own, a list is one article's points
+        top = list(map(_without_bullet, top))
+    if is_list_of_headlines(top):
         return documents(lambda: _headlines(file), file)
     with file.open() as stream:
         return articles_in(normalise(stream.read().replace("\f", "\n\n")), file)
@@ -36,7 +49,7 @@ def articles_in(text: str, file: InputFile) -> Iterator[Document | Rejected]:
             document = article(
                 id=number if len(parts) > 1 else file.basename,
                 position=position,
-                title=part[0] if len(part) > 1 and is_headline(part[0]) else None,
+                title=_headline(part),
                 body=body,
                 published=printed_date(body),
                 url=file.url if len(parts) == 1 else None,
@@ -46,6 +59,13 @@ def articles_in(text: str, file: InputFile) -> Iterator[Document | Rejected]:
             yield error.at(position, body if len(parts) > 1 else "")
         else:
             yield as_release(document)
+
+
+def numbered(items: Iterable[Document | Rejected]) -> Iterator[Document | Rejected]:
+    """What was read from the pieces of one file, told apart by its place."""
+    for number, item in enumerate(items, start=1):
+        item = replace(item, position=f"article {number}")
+        yield replace(item, id=f"#{number}", numbered=True) if isinstance(item, Document) else item
 
 
 def split_articles(text: str) -> list[list[str]]:
@@ -62,4 +82,15 @@ def split_articles(text: str) -> list[list[str]]:
 def _headlines(file: InputFile) -> Iterator[Record]:
     for number, line in enumerate(file.lines(), start=1):
         if line.strip() and not (number == 1 and has_text(match_columns([line.strip()], file.options))):
-            yield Record(f"line {number}", {"title": line})
+            line = _without_bullet(line.strip())
+            dated = _DATED_HEADLINE.match(line)
+            yield Record(f"line {number}", dated.groupdict() if dated else {"title": line})
+
+
+def _without_bullet(line: str) -> str:
+    return line[bullet.end() :].lstrip() if (bullet := BULLET.match(line)) else line
+
+
+def _headline(lines: list[str]) -> str | None:
+    line = next((line for line in lines[:-1] if not _LABEL.fullmatch(line)), None)
+    return line if line and is_headline(line) else None

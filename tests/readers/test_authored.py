@@ -4,6 +4,9 @@ from io import BytesIO
 
 import docx
 import pytest
+from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
+from docx.opc.packuri import PackURI
+from docx.opc.part import Part
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
@@ -38,8 +41,31 @@ def test_a_word_file_reads_as_it_is_shown(items):
     assert (document.title, f"{document.published_at:%F}") == ("Orders slow at Norvale Inc.", "2024-01-02")
 
 
-def test_a_word_files_footnotes_are_named_as_unread(unread):
-    assert unread("a.docx", word(run(STORY) + "<w:r><w:footnoteReference w:id='1'/></w:r>")) == ["footnotes"]
+def test_a_word_files_footnotes_follow_its_text(outcomes):
+    document = docx.Document(BytesIO(word(run(STORY) + "<w:r><w:footnoteReference w:id='1'/></w:r>")))
+    note = f"<w:footnotes {nsdecls('w')}><w:footnote><w:p>{run('Tax rose too.')}</w:p></w:footnote></w:footnotes>"
+    part = Part(PackURI("/word/footnotes.xml"), CONTENT_TYPE.WML_FOOTNOTES, note.encode(), document.part.package)
+    document.part.relate_to(part, RELATIONSHIP_TYPE.FOOTNOTES)
+    document.save(saved := BytesIO())
+    assert outcomes("a.docx", saved.getvalue())[0].endswith(f"{STORY}\nTax rose too.")
+
+
+def test_lifted_and_struck_digits_join_no_figure(outcomes):
+    runs = run("Sales fell ") + run("$9", "<w:strike/>") + run("$310") + run("2", "<w:position w:val='6'/>")
+    assert outcomes("a.docx", word(runs + run(" million because orders slowed.")))[0].endswith(STORY)
+
+
+@pytest.mark.parametrize(
+    ("headings", "count"),
+    [(["Norvale slides on orders", "Harlowe gains on steel"], 2), (["Results of operations", "Prices and wages"], 1)],
+)
+def test_headings_part_articles_but_not_a_report(outcomes, headings, count):
+    document = docx.Document()
+    for heading in headings:
+        document.add_heading(heading, 1)
+        document.add_paragraph(STORY)
+    document.save(saved := BytesIO())
+    assert len(outcomes("a.docx", saved.getvalue())) == count
 
 
 def test_a_broken_or_huge_word_file_is_refused(outcomes, monkeypatch):

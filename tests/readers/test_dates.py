@@ -54,7 +54,7 @@ def test_times(written, expected):
     "written", ["2024-01-02", "2024/1/2", 20240102, "2nd January 2024", "02-Jan-24", "2.1.2024", 45293]
 )
 def test_a_day_stays_that_day_in_any_zone(written):
-    assert Dates(ReadOptions(timezone="Asia/Tokyo")).read(written) == (datetime(2024, 1, 2, tzinfo=UTC), "day")
+    assert Dates(ReadOptions(timezone="Asia/Tokyo")).read(written)[:2] == (datetime(2024, 1, 2, tzinfo=UTC), "day")
 
 
 @pytest.mark.parametrize(

@@ -6,6 +6,7 @@ from html import escape
 from typing import Any
 
 import docx
+from docx.oxml import parse_xml
 from docx.oxml.ns import qn
 
 from causal_etl.documents import Document, Rejected
@@ -14,18 +15,17 @@ from causal_etl.readers.archives import check_unpacked
 from causal_etl.readers.authored.converted import read_html
 from causal_etl.readers.file import InputFile
 from causal_etl.readers.limits import Unreadable
-from causal_etl.readers.text.markup import text_of
 
 _TAGS = {"tbl": "table", "tr": "tr", "tc": "td"}
 _CHARACTERS = {"tab": " ", "br": "<br>", "cr": "<br>", "noBreakHyphen": "-"}
 _NOT_SHOWN = {"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr"}
-_ELSEWHERE = {"footnoteReference": "footnotes", "endnoteReference": "endnotes", "altChunk": "embedded files"}
+_VALUE, _LOOKS = qn("w:val"), f"{qn('w:rPr')}/*"
+_LEAST_LIFT = 4
+_NOTES = ("/footnotes", "/endnotes")
 
 
 def read(file: InputFile) -> Iterator[Document | Rejected]:
-    converter = _Converter(_opened(file), file)
-    html = converter.html()
-    return read_html(html, converter.heading, file)
+    return read_html(_Converter(_opened(file), file).html(), file)
 
 
 def _opened(file: InputFile) -> Any:
@@ -48,22 +48,25 @@ class _Converter:
     """python-docx's own `text` leaves out what is in tracked insertions, fields, content controls and text boxes."""
 
     def __init__(self, document: Any, file: InputFile) -> None:
-        self.heading: str | None = None
         self._document, self._file = document, file
-        self._title_styles = {style.style_id for style in document.styles if style.name in ("Title", "Heading 1")}
+        used = set(document.element.xpath(".//w:pStyle/@w:val"))
+        ids = {style.name: style.style_id for style in document.styles if style.style_id in used}
+        self._top_style = ids.get("Title") or ids.get("Heading 1")
         self._raised_styles = set(
             document.styles.element.xpath("w:style[w:rPr/w:vertAlign/@w:val='superscript']/@w:styleId")
         )
         self._boxes: list[str] = []
 
     def html(self) -> str:
-        return self._inside(self._document.element.body)
+        parts = (link.target_part for link in self._document.part.rels.values() if link.reltype.endswith(_NOTES))
+        notes = (self._inside(parse_xml(part.blob)) for part in parts)
+        return self._inside(self._document.element.body) + "".join(notes)
 
     def _inside(self, element: Any) -> str:
         return "".join(map(self._converted, element))
 
     def _converted(self, element: Any) -> str:
-        name = str(element.tag).rpartition("}")[2]
+        name = _name(element)
         if name == "t":
             return escape(element.text or "", quote=False)
         if name == "r":
@@ -76,28 +79,27 @@ class _Converter:
             box = self._inside(element)
             self._boxes.append(box)
             return ""
-        if name in _ELSEWHERE:
-            self._file.report_unread(_ELSEWHERE[name], f"The Word file's {_ELSEWHERE[name]} were not read.")
+        if name == "altChunk":
+            self._file.report_unread("embedded files", "A file within the Word file was not read. Save it from Word.")
         return "" if name in _NOT_SHOWN else _CHARACTERS.get(name) or self._inside(element)
 
     def _paragraph(self, paragraph: Any) -> str:
         waiting, self._boxes = self._boxes, []
         words = self._inside(paragraph)
         boxes, self._boxes = self._boxes, waiting
-        if not self.heading and _setting(paragraph, "pPr", "pStyle") in self._title_styles:
-            words = words.replace("<br>", " ")
-            self.heading = text_of(f"<p>{words}</p>")
+        if self._top_style and paragraph.style == self._top_style:
+            return f"<h1>{words.replace('<br>', ' ')}</h1>{''.join(boxes)}"
         return f"<p>{words}</p>{''.join(boxes)}"
 
     def _run(self, run: Any) -> str:
-        if _setting(run, "rPr", "vanish") in ("", "1", "true"):
+        looks = {_name(look): look.get(_VALUE, "1") for look in run.iterfind(_LOOKS)}
+        if any(looks.get(unseen) in ("1", "true", "on") for unseen in ("vanish", "strike", "dstrike")):
             return ""
-        is_raised = _setting(run, "rPr", "vertAlign") == "superscript"
-        is_raised = is_raised or _setting(run, "rPr", "rStyle") in self._raised_styles
+        lift = looks.get("position", "")  # in half points
+        is_raised = looks.get("vertAlign") == "superscript" or looks.get("rStyle") in self._raised_styles
+        is_raised = is_raised or (lift.isdecimal() and int(lift) >= _LEAST_LIFT)
         return f"<sup>{self._inside(run)}</sup>" if is_raised else self._inside(run)
 
 
-def _setting(element: Any, group: str, name: str) -> str | None:
-    """Its value, which is empty for a switch that is simply on."""
-    found = element.find(f"{qn(f'w:{group}')}/{qn(f'w:{name}')}")
-    return None if found is None else str(found.get(qn("w:val"), ""))
+def _name(element: Any) -> str:
+    return str(element.tag).rpartition("}")[2]

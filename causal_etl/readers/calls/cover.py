@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from datetime import timedelta
 
 from causal_etl.documents import Document, Filing
 from causal_etl.readers.articles import dated, tickers_in
@@ -48,6 +49,7 @@ _WHEN = re.compile(
     re.I,
 )
 _BEFORE_DATE = re.compile(r"\b(call|transcript|held|published)\b", re.I)
+_LONGEST_CALL = timedelta(hours=2)
 _TOP = 12  # lines
 
 
@@ -66,8 +68,11 @@ def described(call: Document, top: str, options: ReadOptions, company: str | Non
     held = next(filter(None, (held_at(line, options) for line in lines)), None)
     if held and call.published_at and not (call.published_precision == "day" and call.published_at <= held.at):
         held = None
+    call = dated(call, held)
+    ended = call.published_at + _LONGEST_CALL if call.published_at and call.published_precision == "time" else None
     return replace(
-        dated(call, held),
+        call,
+        updated_at=call.updated_at or ended,  # so that no back-test has the answers before they were given
         filing=Filing(company=company) if company else None,
         tickers=call.tickers or tickers_in(symbols)[:1],
     )

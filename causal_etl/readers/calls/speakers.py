@@ -15,6 +15,7 @@ _LABEL = re.compile(
     rf"<?(?:[QA] ?[-–—:] ?)?(?P<name>{_NAME})"
     r"(?P<role>(?:,| [-–—|]+| ?[–—]| \(| \{) ?[^a-z\s].{0,150}?)?>?(?: \[\d+\])?:?"
 )
+_TIME_CODE = re.compile(r"^[\[(]?\d\d?(:\d\d){1,2}[\])]? | [\[(]?\d\d?(:\d\d){1,2}[\])]?(?=: |:?$)")
 _CLAUSE = re.compile(r"\b(?!(?:and|for|the|plc|at|of|in|de)\b)[a-z]{2,}\b|[?!]")
 _JOB = re.compile(r"\b(Chief \w+ Officer|C[EFO]O|President|Analyst|Operator|Treasurer|Investor Relations|Chair(man)?)$")
 
@@ -27,7 +28,7 @@ def speaker_named(line: str) -> str | None:
     name = label["name"].title() if label["name"].isupper() else label["name"]
     if name.title() in _UNNAMED:
         return name
-    is_sentence = line.endswith(".") and not re.search(r"\b(Jr|Sr|Inc|Co|Corp|Ltd|[A-Z])\.$", line)
+    is_sentence = line.endswith(".") and not re.search(r"\b((?i:Jr|Sr|Inc|Co|Corp|Ltd)|[A-Z])\.$", line)
     return name if " " in name and not is_sentence and _NOT_NAMES.isdisjoint(re.findall(r"\w+", name.lower())) else None
 
 
@@ -37,6 +38,8 @@ def is_job_title(text: str) -> bool:
 
 def label_apart(line: str) -> list[str]:
     """A turn such as "Jane Roe: Sales fell" in two lines, so that the name is no part of the sentence."""
+    if (bare := _TIME_CODE.sub("", line, count=1)) != line and speaker_named(bare.partition(": ")[0]):
+        line = bare
     label, colon, speech = line.partition(": ")
     is_turn = colon and speaker_named(label) and not speaker_named(line)
     return [f"{label}:", speech] if is_turn else [line]

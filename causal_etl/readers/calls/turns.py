@@ -16,6 +16,7 @@ from causal_etl.readers.text import normalise, one_line
 
 _FIELDS: dict[str, list[str]] = {role: names.split() for role, names in LISTS["fields"].items()}
 _HOLDS_TURNS = re.compile(r"transcript|speakers|turns|dialogue|remarks|questions|q_?(and)?_?a\b", re.I)
+_EVENT = re.compile(r"^(event|call|metadata)\.")
 _COMPANY = re.compile(r"(\w+\.)?company([ _.]?name)?", re.I)
 
 
@@ -41,7 +42,13 @@ def with_speech(fields: Mapping[str, Any]) -> Mapping[str, Any]:
         is_job = _speaker_of(fields) and is_job_title(str(fields.get("title")))
         return {name: value for name, value in fields.items() if name != "title"} if is_job else fields
     speech = "\n\n".join(turn.speech for turns in found.values() for turn in turns)
-    return {name: value for name, value in fields.items() if name not in found} | {"body": speech}
+    own = {name: value for name, value in fields.items() if name not in found}
+    return {_of_the_call(name): value for name, value in own.items()} | {"body": speech}
+
+
+def _of_the_call(name: str) -> str:
+    """In a transcript, the event is the document."""
+    return re.sub(r"(?i)^(event|start)(?=_?(date|time))", "call", _EVENT.sub("", name))
 
 
 def with_speakers(document: Document, fields: Mapping[str, Any], options: ReadOptions) -> Document:
@@ -52,13 +59,27 @@ def with_speakers(document: Document, fields: Mapping[str, Any], options: ReadOp
             return document
         document = replace(document, sections=(Section(start=0, name=None, heading=one_line(speaker)[:200]),))
     else:
-        document = _spoken(document, found)
+        document = _spoken(document, found, _people(fields))
     names = (value for name, value in fields.items() if _COMPANY.fullmatch(name) and isinstance(value, str))
     company = one_line(next(names, ""))[:200]
     return described(document, document.title or "", options, company)
 
 
-def _spoken(document: Document, lists: dict[str, list[Turn]]) -> Document:
+def _people(fields: Mapping[str, Any]) -> dict[str, str]:
+    """Speakers' names by their numbers, where the turns give only those."""
+    listed = (
+        value for name, value in fields.items() if isinstance(value, list) and re.search("speaker|particip", name)
+    )
+    people = (person for each in listed for person in each if isinstance(person, dict))
+    return {
+        _words(person[key]): name
+        for person in people
+        for key in ("id", "speaker", "speaker_id")
+        if key in person and (name := _words(person.get("name") or person.get("speaker_data")))
+    }
+
+
+def _spoken(document: Document, lists: dict[str, list[Turn]], people: dict[str, str]) -> Document:
     text, sections, part = StringIO(), [], None
     text.write(document.title or "")
     for name, turns in lists.items():
@@ -67,7 +88,7 @@ def _spoken(document: Document, lists: dict[str, list[Turn]]) -> Document:
             if speech := normalise(turn.speech):
                 part = part_named(turn.part, part)
                 text.write("\n".join(["", *opening(speech)]) if text.tell() else speech)
-                speaker = one_line(turn.speaker)[:200] or None
+                speaker = one_line(people.get(turn.speaker, turn.speaker))[:200] or None
                 sections.append(Section(start=text.tell() - len(speech), name=part, heading=speaker))
     return replace(document, text=text.getvalue(), sections=tuple(sections))
 

@@ -17,6 +17,12 @@ _DATELINE = re.compile(
 )
 _LABELLED = re.compile(rf"^date:? (?:\w+,? )?{DATE}(?!.*\ntime\b)", re.I | re.M)  # with a time below, an event's
 _ALONE = re.compile(rf"^(?:\w+day,? )?{DATE}$", re.I | re.M)
+_BYLINE = re.compile(
+    rf"^(?:by (?-i:[A-Z])[^\n\d]{{2,60}}?(?:,| [-–—|·•/]| on)|(?:last )?updated:?|posted(?: on)?:?) (?:\w+day,? )?"
+    rf"(?P<when>{DATE}(?:,?(?: at)? \d\d?:\d\d[ \w.]{{0,12}})?)$",
+    re.I | re.M,
+)
+_TIMESTAMP = re.compile(r"^\W*(\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-]\d\d:?\d\d))$", re.M)
 _QUARTER_ENDS = {(3, 31), (6, 30), (9, 30), (12, 31)}
 
 
@@ -30,6 +36,11 @@ def printed_date(text: str) -> Moment | None:
     top = "\n".join(text[:1000].split("\n")[:10])
     if labelled := _LABELLED.search(top):
         return day_of(labelled[1])
+    if byline := _BYLINE.search(top):
+        exact = day_of(byline["when"])
+        return exact if exact and not exact.zone_assumed else day_of(byline[2])
+    if stamp := _TIMESTAMP.search(top):
+        return day_of(stamp[1])
     alone = _ALONE.search(top)
     if not alone or re.search(r"(ended|ending|as of|as at)\s*$", text[: alone.start()], re.I):
         return None

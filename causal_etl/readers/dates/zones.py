@@ -17,6 +17,9 @@ _OFFSET = re.compile(r"(?:UTC|GMT)? ?([+-]?)(0?\d|1[0-4])(?::?(00|30|45)|\.0)?")
 _NAMES = "|".join(name.replace(" ", "[ _]?") for name in sorted({*_HOURS, *_REGIONS}, key=len, reverse=True))
 _ZONE = rf"{_IANA}|(?:UTC|GMT) ?[+-]\d[\d:]*|(?:{_NAMES})(?:[ _](?:standard |daylight |summer )?time\b)?"
 _IN_LABEL = re.compile(rf"(?:(?<![a-z])|(?-i:(?<=[a-z])(?=[A-Z])))({_ZONE})(?![a-z])", re.I)
+_NOTE = re.compile(
+    rf"(?:(?:times|dates|timestamps)(?: are| shown| given| in|:)+|time ?zone\W*) ({_ZONE})(?![a-z])", re.I
+)
 # Abbreviations are left to the date's own parser, which knows them from "AM" and from a weekday.
 _AFTER_TIME = re.compile(rf"(?<=[\dmM]) ?[ (\[]({_IANA}|(?![A-Z]{{1,4}}\b[)\]]?$)(?i:{_ZONE}))[)\]]?$")
 
@@ -24,7 +27,7 @@ _AFTER_TIME = re.compile(rf"(?<=[\dmM]) ?[ (\[]({_IANA}|(?![A-Z]{{1,4}}\b[)\]]?$
 @lru_cache(maxsize=256)
 def zone_named(text: str) -> tzinfo | None:
     """The zone that is written as "America/New_York", "EST", "Eastern Time" or "UTC-05:00"."""
-    text = text.strip()
+    text = re.sub(r"^\((?:UTC|GMT)[^)]*\) (?=\w)", "", text.strip())  # Windows puts winter's offset first
     if re.fullmatch(_IANA, text):
         try:
             return ZoneInfo(text)
@@ -47,6 +50,12 @@ def split_label(label: str) -> tuple[str, tzinfo | None]:
     region = _REGIONS.get(_bare(match[1]))
     rest = label[: match.start()] + ("time" if match[1].lower().endswith("time") else "") + label[match.end() :]
     return rest, ZoneInfo(region) if region else zone_named(match[1])
+
+
+def zone_noted(note: str) -> tzinfo | None:
+    """The zone in a note such as "All times are US Eastern"."""
+    match = _NOTE.search(note)
+    return split_label(match[1])[1] if match else None
 
 
 def split_date(text: str) -> tuple[str, tzinfo | None]:

@@ -17,7 +17,14 @@ _WORD_COUNT = re.compile(r"[\d,]+ words")
 _DAY = re.compile(rf"{DATE}|\d\d?[/.-]\d\d?[/.-]\d{{2,4}}", re.I)
 _CLOCK = re.compile(r"\d\d?:\d\d( ?[AP]M)?( [A-Z]{2,4})?")
 _COPYRIGHT = re.compile(r"copyright|©|\(c\)|all rights reserved", re.I)
-_BYLINE = re.compile(r"(?i:by) |([A-Z][\w.'’-]+,? (and )?){1,5}[A-Z][\w'’-]+$")
+_NAMES = r"(?:[A-Z][\w.'’-]*,? (?:and |in |& )?){1,9}[A-Z][\w'’-]+"
+_BYLINE = re.compile(rf"(?i:by |from our )|{_NAMES}$|.*\b(?i:correspondent|reporters?|editor|writers?|staff)$")
+_SECTION = re.compile(
+    r"(\W*\b(and|of|the|on|business|city|comment|companies|company|corporate|economy|europe|features?|financ\w+|front"
+    r"|general|global|heard|home|industry|international|investing|local|markets?|money|national|news|opinion|page"
+    r"|politics|report|review|section|street|tech\w*|u\.?[ks]|world)\b\W*?)+",
+    re.I,
+)
 _LONGEST_HEAD = 14  # lines, from the word count to the copyright
 
 
@@ -107,9 +114,11 @@ def _from_layout(lines: list[str], id: str | None) -> Entry:
 
 
 def _headline(above: list[str]) -> str:
-    """Nothing marks it in plain text. A section's name is shorter, and a byline comes last."""
+    """Nothing marks it in plain text, but only a byline comes after it."""
     if marked := [text[3:] for text in above if text.startswith("HD ")]:
         return marked[-1]
-    if len(above) > 1 and _BYLINE.match(above[-1]) and (above[-1][:3].lower() == "by " or above[-2].count(" ") > 1):
-        above = above[:-1]
-    return max(above[-2:], key=len, default="")
+    if len(above) > 1 and _BYLINE.match(above[-1]):  # or a headline in title case, below a section's name
+        is_below_headline = " " in above[-2] and not _SECTION.fullmatch(above[-2][:80])
+        if is_below_headline or above[-1][:3].lower() == "by ":
+            return above[-2]
+    return above[-1] if above else ""

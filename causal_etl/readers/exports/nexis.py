@@ -13,7 +13,7 @@ _DATE = re.compile(
     r"(?:[A-Z][a-z]+day,? )?(?P<day>[A-Z][a-z]{2,8}\.? (?:\d\d?,? )?\d{4}|\d\d? [A-Z][a-z]{2,8},? \d{4})"
     r"(?:,? +[A-Z][a-z]+day)?(?:,? +(?P<time>\d\d?:\d\d(?::\d\d)?(?: ?[AP]M)?(?: [A-Z]{2,4}\b)?))?(?P<edition>[, ].*)?"
 )
-_HEAD_FIELD = re.compile(r"(byline|section|length|dateline|highlight|series|source):\s*(.*)", re.I)
+_HEAD_FIELD = re.compile(r"(headline|byline|section|length|dateline|highlight|series|source):\s*(.*)", re.I)
 _TAIL_FIELD = re.compile(
     r"(LOAD-DATE|Load-Date|LANGUAGE|GRAPHIC|URL|NOTES|CONTACT|SUBJECT|COMPANY|TICKER|INDUSTRY|PERSON|GEOGRAPHIC"
     r"|ORGANIZATION|PUBLICATION-TYPE|DOCUMENT-TYPE|JOURNAL-CODE|CORRECTION-DATE|Language(?=: [A-Z]{4})):\s*(.*)"
@@ -46,6 +46,9 @@ def entries_in(lines: list[str]) -> Iterator[Entry]:
 def _entry(lines: list[str], *, is_classic: bool) -> Entry:
     texts = [line.strip() for line in lines]
     head_end, start = _classic_head(texts) if is_classic else _uni_head(texts)
+    labelled = _field("headline", "\n".join(texts[: 2 * _LONGEST_HEAD]))
+    if labelled and (label := next((at for at, text in enumerate(texts) if text.startswith("BODY:")), 0)):
+        lines, start = [*lines[:label], texts[label].removeprefix("BODY:"), *lines[label + 1 :]], label
     end = next((at for at in range(start, len(texts)) if _opens_tail(texts, at)), len(texts))
     if end == len(texts):  # with no fields below the text, a copyright notice closes it
         end = next((at for at in range(max(start, end - 10), end) if _COPYRIGHT.match(texts[at])), end)
@@ -58,6 +61,7 @@ def _entry(lines: list[str], *, is_classic: bool) -> Entry:
         title = next(iter(blocks), "") or next(filter(None, texts[at + 1 : head_end]), "")
     else:
         title = next(reversed(_blocks(above[: len(above) - above[::-1].index(publisher) - 1] if above else [])), "")
+    title = labelled or title
     tail = "\n".join(texts[end:])
     date = _DATE.fullmatch(texts[at]) if dated else None
     return Entry(

@@ -18,6 +18,14 @@ _HEADLINE = re.compile(
 _LEGAL_FORM = (
     r"(?:Inc|Corp|Co|Ltd|L\.P|N\.V|S\.A)\b\.?|(?:Incorporated|Corporation|Company|Limited|LLC|plc|PLC|AG|SE|ASA|AB)\b"
 )
+_LEAD = re.compile(
+    rf"(?:^|[-–—:)] ?)(?P<company>(?:[A-Z][\w&'’.]*,? (?:and |of |& )?){{1,6}}?(?:{_LEGAL_FORM}))"
+    r"(?: ?\([^()\n]{0,80}\)){0,2}(?:, [^\n]{0,150}?,)?"
+    r" (?:today (?:announce[sd]|reports|reported)|(?:announced|reported) today)"
+    r"(?![^\n.]{0,80}\b(?:will|date|trial|study|vote|tender|meeting|offer|drill\w*|dividend)\b)"
+    r"[^\n]{0,80}?\b(?:results|earnings|net (?:income|loss|sales)|revenues?)\b",
+    re.M,
+)
 _OWN_WORDS = re.compile(
     r"\b(today (announced|reported|released)|(announced|reported|released) today|forward-looking statements"
     r"|for immediate release|business wire|prnewswire|globe newswire)\b"
@@ -34,6 +42,7 @@ def as_release(document: Document, *, is_own: bool = False) -> Document:
     A news story has the same kind of headline, so the text must sound like the company's own, unless `is_own`.
     """
     company = company_of(document.title or "", document.text) or company_of(document.text[:600], document.text)
+    company = company or _company_in_lead(document.text[:1500])
     if not company or not (is_own or _OWN_WORDS.search(document.text)):
         return document
     day = None if document.published_at else day_of_call(document.text)
@@ -56,6 +65,12 @@ def company_of(top: str, text: str) -> str | None:
     name = re.sub(rf",? ({_LEGAL_FORM})$", "", re.sub(r" ?\(.*\)|[®™]", "", headline["company"]), flags=re.I)
     legal = re.findall(rf"\b(?i:{re.escape(name)})(?: [A-Z][\w&-]+){{0,2}}?,? (?:{_LEGAL_FORM})", text)
     return legal[0] if legal else name
+
+
+def _company_in_lead(top: str) -> str | None:
+    """For a headline such as "Profit rises 12%": the company that today reported its results."""
+    lead = _LEAD.search(top) if " today" in top else None
+    return lead["company"] if lead else None
 
 
 def ticker_of(company: str, text: str) -> tuple[str, ...]:

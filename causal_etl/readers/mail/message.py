@@ -23,7 +23,9 @@ from causal_etl.readers.filings.releases import as_release
 from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.mail.wording import headline_of, words_of_html, words_of_text
 from causal_etl.readers.parts import part_of, read_part
+from causal_etl.readers.plain import split_articles
 from causal_etl.readers.text import one_line
+from causal_etl.readers.text.digests import is_headline
 
 # Spaces that gateways add to a line. The library takes them for part of the encoding's name, or of the text.
 _PADDING = re.compile(rb"(?i)(\nContent-Transfer-Encoding: *[\w-]+|=)[ \t]++(?=\r?\n)")
@@ -50,6 +52,7 @@ def read_message(content: bytes, id: str | int, position: str, file: InputFile) 
     attached = [part for part in parts if not (_is_body(part) or _NOT_A_DOCUMENT.search(part.get_content_type()))]
     if (body := _words(message, file)) or not attached:
         name, address = parseaddr(_header(message, "From"))
+        named = file.options.publisher or (name if "@" not in name else "") or address.partition("@")[2]
         try:
             document = article(
                 id=id,
@@ -57,19 +60,47 @@ def read_message(content: bytes, id: str | int, position: str, file: InputFile) 
                 global_id=str(id) if message_id else None,
                 title=headline_of(_header(message, "Subject")),
                 body=body,
-                publisher=file.options.publisher or (name if "@" not in name else "") or address.partition("@")[2],
+                publisher=named,
                 published=sent,
             )
         except Unreadable as error:
             yield error.at(position, headline_of(_header(message, "Subject")))
         else:
-            yield as_release(document)
+            yield from _stories(document, body, named)
     for number, part in enumerate(attached, start=1):
         name = one_line(part.get_filename() or "").rpartition("/")[2] or "attachment"
         place = f"{position}, {name}".removeprefix("file, ")
         with part_of(file, _content(part), name, part.get_content_charset()) as attachment:
             for item in read_part(attachment, id=f"{id}/{number}/{name}", position=place, known_at=sent):
                 yield replace(item, numbered=True) if isinstance(id, int) and isinstance(item, Document) else item
+
+
+def _stories(message: Document, body: str, sender: str) -> Iterator[Document | Rejected]:
+    """The message, or each story of a digest, which no back-test may see before it was sent."""
+    parts = split_articles(body)
+    if len(parts) == 1:
+        yield as_release(message)
+        return
+    for number, lines in enumerate(parts, start=1):
+        id, position = f"{message.id}/story {number}", f"{message.position}, story {number}".removeprefix("file, ")
+        title = lines[0] if is_headline(lines[0]) else message.title
+        try:
+            story = article(id=id, position=position, title=title, body="\n".join(lines), publisher=sender)
+        except Unreadable as error:
+            yield error.at(position, lines[0])
+            continue
+        yield as_release(
+            replace(
+                message,
+                id=id,
+                position=position,
+                global_id=message.global_id and id,
+                title=story.title,
+                text=story.text,
+                sections=story.sections,
+                publisher=story.publisher,
+            )
+        )
 
 
 def _parsed(content: bytes) -> EmailMessage:

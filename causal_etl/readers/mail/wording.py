@@ -12,15 +12,17 @@ _LINK = re.compile(
     r" ?(?:<https?://[^\s<>]+>|(?<!\])\( ?https?://[^\s()]+ ?\)|\[https?://[^\s\[\]]+\])|^https?://\S+$", re.M
 )
 _FORWARDING = re.compile(
-    r"^(?:\*?From:\*? .*\n(?:\*?(?:Sent|Date|To|Cc|Subject|Reply-To|Importance):.*(?:\n|\Z)){2,}"
+    r"^(?:\*?From:\*? .*\n(?:\*?(?:Sent|Date|To|Cc|Subject|Reply-To|Importance):.*(?:\n|\Z)"
+    r"(?:[^\n]*@[^\n]*\n(?=(?:[^\n]*@[^\n]*\n){0,20}\*?(?:Cc|Subject):))*){2,}"  # a list of recipients may wrap
     r"|-{2,} ?(?:Forwarded|Original) message ?-{2,}$|Begin forwarded message:$|On .{10,150}\n?.{0,80}wrote:$)",
     re.I | re.M,
 )
 _FOOTER = re.compile(
-    r"\b(?-i:Unsubscribe|UNSUBSCRIBE)\b|(^to|\b(click|here|you)\b.{0,60}) unsubscribe\b|unsubscribe (here|at any)"
+    r"\b(?-i:Unsubscribe|UNSUBSCRIBE)\b|(^to|\b(click|here|you)\b.{0,60}) unsubscribe\b|unsubscribe here"
     r"|\bview (this|it|in|on)\b.{0,30}\bbrowser\b|this (e-?mail|message) was sent (to|by)"
     r"|you('re| are)? receiv(ed|ing) this|manage (your )?(e-?mail )?(preferences|subscriptions?|alerts)"
-    r"|not the intended recipient|^sent from my \w+$",
+    r"|not the intended recipient|this (e-?mail|message)\b.{0,80}\b(confidential|privileged)\b"
+    r"|^sent from my \w+$",
     re.I,
 )
 _LONGEST_FOOTER = 500

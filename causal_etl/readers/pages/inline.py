@@ -26,6 +26,16 @@ def flatten_sentences(tree: HtmlElement) -> None:
                 child.tail = settle(child.tail or "", opens_paragraph=child.tag == "br")
 
 
+def flatten_layout_tables(tree: HtmlElement) -> None:
+    """Tables are left out of an article, but one that is mostly sentences only lays them out."""
+    for table in tree.xpath("//table[not(.//table)]"):
+        cells = [" ".join(cell.text_content().split()) for cell in table.iter("td", "th")]
+        if 2 * sum(len(cell) for cell in cells if is_sentence(cell)) > sum(map(len, cells)):
+            for element in list(table.iter("table", "tbody", "tr", "td", "th")):
+                is_paragraph = element.tag in ("td", "th") and next(element.iter(*_BLOCKS), None) is None
+                element.tag = "p" if is_paragraph else "div"
+
+
 def _is_running_text(block: HtmlElement) -> bool:
     if block.find("sup") is not None or block.find("span/sup") is not None:
         return True
@@ -40,7 +50,7 @@ def _flatten(parent: HtmlElement) -> None:
             element.drop_tree()
         elif not _INLINE.fullmatch(str(element.tag)):
             continue
-        elif styles.is_unseen(element.tag, element.attrib):
+        elif element.tag == "s" or styles.is_unseen(element.tag, element.attrib):  # in old filings <S> is a column
             element.drop_tree()
         elif styles.is_raised(element.tag, element.attrib):
             words = element.text_content()

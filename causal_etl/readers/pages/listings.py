@@ -5,6 +5,7 @@ from itertools import takewhile
 
 from lxml.html import HtmlElement
 
+from causal_etl.readers.text.digests import could_be_story
 from causal_etl.readers.text.paragraphs import is_sentence
 
 _HEADINGS = ("h1", "h2", "h3", "h4")
@@ -36,14 +37,26 @@ def headline_of(article: HtmlElement) -> str:
 
 
 def _wrap_bare_articles(tree: HtmlElement) -> None:
-    """Puts an <article> around each of several like headings that stand side by side, each above a <time>."""
+    """Puts an <article> around each of several like headings that stand side by side, each above a <time>.
+
+    With no dates, a rule must part each from the one before, and no prose may come before the first.
+    """
     dated = tree.xpath("(//h1 | //h2 | //h3)[following-sibling::*[1]/descendant-or-self::time]")
+    dated = dated or _ruled_off(tree)
     counts = Counter((heading.getparent(), heading.tag) for heading in dated)
     for heading in [heading for heading in dated if counts[heading.getparent(), heading.tag] > 1]:
         below = list(takewhile(lambda sibling: sibling.tag != heading.tag, heading.itersiblings()))  # noqa: B023
         article = tree.makeelement("article")
         heading.addprevious(article)
         article.extend([heading, *below])
+
+
+def _ruled_off(tree: HtmlElement) -> list[HtmlElement]:
+    ruled = tree.xpath("(//h1 | //h2 | //h3)[preceding-sibling::*[1][self::hr]]")
+    alike = ruled[0].getparent().findall(ruled[0].tag) if ruled else []
+    if not alike or not set(alike[1:]) <= set(ruled) or any(map(_prose_size, alike[0].xpath("preceding::p"))):
+        return []
+    return alike if all(could_be_story(each.text_content()) for each in alike) else []
 
 
 def _holder(heading: HtmlElement) -> HtmlElement | None:

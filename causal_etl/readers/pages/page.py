@@ -4,6 +4,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from copy import deepcopy
+from dataclasses import replace
 from urllib.parse import urljoin
 
 from lxml import etree
@@ -17,15 +18,17 @@ from causal_etl.readers.file import InputFile
 from causal_etl.readers.filings.releases import as_release
 from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.pages import listings
-from causal_etl.readers.pages.inline import flatten_sentences
+from causal_etl.readers.pages.inline import flatten_layout_tables, flatten_sentences
 from causal_etl.readers.pages.metadata import PageMetadata
 from causal_etl.readers.text import one_line
 from causal_etl.readers.text.markup import text_of
 from causal_etl.readers.text.subheads import set_apart
+from causal_etl.readers.text.unwrap import rejoined
 
 with warnings.catch_warnings(action="ignore"):  # about SOCKS proxies for a downloader that is never used
     import trafilatura
 
+_BETWEEN_PAGES = re.compile(r"(?<=</html>)\s*(?=<(?:!doctype|html))", re.I)
 _SITE_FURNITURE = re.compile(r"<(a|nav|aside|footer|header|form|button)[\s>]", re.I)
 # Set among the article's paragraphs, but about something else.
 _ASIDE = re.compile(
@@ -41,7 +44,20 @@ _SETTINGS["DEFAULT"]["MIN_EXTRACTED_SIZE"] = "20"  # below this it takes the who
 def read(file: InputFile) -> Iterator[Document | Rejected]:
     limits.check_size(file.size, limits.PAGE_BYTES, "a web page")
     with file.open() as stream:
-        html = stream.read()
+        pages = _BETWEEN_PAGES.split(stream.read())
+    if len(pages) == 1:
+        return _read_page(pages[0], file)
+    return plain.numbered(item for html in pages for item in _read_or_rejected(html, file))
+
+
+def _read_or_rejected(html: str, file: InputFile) -> Iterator[Document | Rejected]:
+    try:
+        yield from _read_page(html, replace(file, name=file.basename))  # one address cannot be that of each page
+    except Unreadable as error:
+        yield error.at("page")
+
+
+def _read_page(html: str, file: InputFile) -> Iterator[Document | Rejected]:
     tree = trafilatura.load_html(html if "<html" in html.lower() else f"<html><body>{html}</body></html>")
     if tree is None:
         raise Unreadable("no_text", "The page is empty.")
@@ -50,6 +66,7 @@ def read(file: InputFile) -> Iterator[Document | Rejected]:
     if not page.is_one_article() and (listed := listings.articles_in(tree)):
         yield from _listed(listed, url, publisher, file)
         return
+    flatten_layout_tables(tree)
     flatten_sentences(tree)
     title = page.title()
     body = _article_text(tree) if _SITE_FURNITURE.search(html) else text_of(html)
@@ -100,4 +117,4 @@ def _listed(
 def _article_text(tree: HtmlElement) -> str:
     etree.strip_elements(tree, "nav", "footer", with_tail=False)
     text = trafilatura.extract(tree, include_comments=False, include_tables=False, config=_SETTINGS) or ""
-    return "\n".join(line for line in map(one_line, text.split("\n")) if line and not _ASIDE.match(line))
+    return rejoined(line for line in map(one_line, text.split("\n")) if line and not _ASIDE.match(line))

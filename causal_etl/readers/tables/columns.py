@@ -21,9 +21,10 @@ _COMPOUNDS = {
 }
 _TIMES = ("published_at", "updated_at", "clock")
 _WRAPPER = re.compile(r"(_source|fields|attributes|content|data|article|document|meta|metadata|payload|node)\.")
-_LEAF = r"main|rendered|value|text|html|#text|__cdata|_|\$t|\$date|\$oid"
+_LEAF = r"main|basic|rendered|value|text|html|#text|__cdata|_|\$t|\$date|\$oid"
 _OWN_LEAVES = {"url": "|url|@?href", "publisher": "|name|displayname|title|url", "tickers": "|name|symbol|ticker"}
 _QUALIFIER = re.compile(r"^(article|news|story|post|web|item)|(utc|gmt)$")
+_LISTED = re.compile(r"^(company|stock|security|issuer|instrument|finance)\.(?=\w*(ticker|symbol))")
 _LONGEST_NAME = 80
 
 Columns = dict[str, list[str]]  # each role's columns, best first
@@ -90,6 +91,8 @@ def _ranks(name: str) -> dict[str, float]:
 def _spellings(name: str, role: str) -> Iterator[str]:
     """The names a column goes by: "Title (en)", "data.fields.title" and "title.rendered" are all "title"."""
     path = re.sub(r"\(.*\)|\[.*\]", "", name.lower()).replace(ENVELOPE, "envelope")
+    if role == "tickers":
+        path = _LISTED.sub("", path)
     while True:
         for spelling in (path, re.sub(rf"\.({_LEAF}{_OWN_LEAVES.get(role, '')})$", "", path)):
             if not re.search(r"\.\S", spelling.strip(". ")):

@@ -16,7 +16,7 @@ from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.options import ReadOptions
 from causal_etl.readers.tables.columns import has_text, match_columns, no_text_column, require_mapped
 from causal_etl.readers.tables.symbols import symbols_in
-from causal_etl.readers.tables.values import as_text, is_blank, is_clock
+from causal_etl.readers.tables.values import as_clock, as_text, is_blank, is_clock
 from causal_etl.readers.text import normalise, one_line
 from causal_etl.readers.text.overlap import is_within
 
@@ -43,7 +43,7 @@ class Fields:
     def filled(self, role: str) -> Iterator[tuple[str, Any]]:
         """The names and values of the role's fields that are not blank, best first."""
         for name in self.columns[role]:
-            value = self.values[name]
+            value = as_clock(self.values[name]) if role == "clock" else self.values[name]
             if not is_blank(value) or (role == "tickers" and value in _TICKERS_LIKE_BLANKS):
                 yield name, value
 
@@ -92,14 +92,19 @@ class Fields:
     def _body(self, body: str, summary: str) -> str:
         cut = _CUT_SHORT.search(body, max(0, len(body) - 30))
         if body and not cut:
-            lead = "" if "text" in self.options.columns else normalise(self.text("lead"))
-            is_own = lead.count(" ") >= 3 and not lead.endswith(("…", "...")) and not is_within(lead, body)
-            return f"{lead}\n{body}" if is_own else body
+            lead = "" if "text" in self.options.columns else next(self._leads(), "")
+            return body if is_within(lead, body) else f"{lead}\n{body}"
         summary = normalise(summary)
+        for lead in () if "summary" in self.options.columns else self._leads():
+            summary = summary if is_within(lead, summary) else f"{summary}\n{lead}"
         opening = body[: cut.start()] + "…" if cut else ""
         if summary[:50] == opening[:50]:
             return max(summary, opening, key=len)
         return f"{summary}\n{opening}".strip()
+
+    def _leads(self) -> Iterator[str]:
+        leads = (normalise(as_text(value)) for _, value in self.filled("lead"))
+        return (lead for lead in leads if lead.count(" ") >= 3 and not lead.endswith(("…", "...")))
 
     def _moment(self, role: str, dates: Dates) -> Moment | None:
         """From the role's best field, unless another gives the same moment more exactly: with a time, or a zone."""
@@ -129,12 +134,20 @@ class Fields:
         stated = zone_named(self.text("zone")) if filled and self.columns["zone"] else None
         for name, value in [(name, value) for name, value in filled if not is_clock(value)] or filled:
             zone = split_label(name)[1]
+            if name.lower() == "day":
+                value = self._with_year_and_month(value)
             day = _MIDNIGHT.sub("", str(value))
             if not clocks or ":" in day or re.fullmatch(r"\d{9,}", day):
                 yield _Written(name, value, zone or stated)
                 continue
             for label, clock in sorted(clocks, key=lambda pair: split_label(pair[0])[1] != zone):
                 yield _Written(label, f"{day} {clock}", split_label(label)[1] or zone or stated)
+
+    def _with_year_and_month(self, day: object) -> object:
+        """For a date that is spread over three columns."""
+        others = {name.lower(): as_text(value) for name, value in self.values.items()}
+        is_spread = len(as_text(day)) <= 2 and len(others.get("year", "")) == 4 and others.get("month")
+        return f"{others['year']}-{others['month']}-{as_text(day)}" if is_spread else day
 
     def _require_known_zone(self) -> None:
         for name, value in self.filled("zone"):

@@ -56,8 +56,12 @@ def is_bare_table(head: str) -> bool:
     if not (delimiter := even_delimiter(head)):
         return False
     rows = list(filter(any, _top(head, delimiter)))
+    if len(rows := rows[first_full_row(rows) :]) < 2:
+        return False
     roles = roles_by_content(rows)
-    return len(rows) > 1 and bool(roles) and (delimiter in "\t|" or "published_at" in roles)
+    if delimiter in "\t|":
+        return bool(roles) or all(any(map(looks_like_date, row)) for row in rows)
+    return "published_at" in roles
 
 
 def first_full_row(rows: Rows) -> int:

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from itertools import count, islice
+from itertools import chain, count, islice
 from typing import Any
 
 from causal_etl.documents import Document, Rejected
@@ -134,7 +134,8 @@ def _unwrapped(value: Any, options: ReadOptions) -> list[Any] | None:
             found.append(child if _RECORDS_KEY.fullmatch(key) else {"id": key} | child)
         elif inner is not None and (_RECORDS_KEY.fullmatch(key) or any(_is_article(item, options) for item in inner)):
             found = found or []
-            found.extend(_within(value, item) for item in inner)
+            around = value if _RECORDS_KEY.fullmatch(key) else {"key": key} | value  # it may be a ticker, or a day
+            found.extend(_within(around, item) for item in inner)
     return found
 
 
@@ -142,7 +143,8 @@ def _within(envelope: dict[str, Any], item: Any) -> Any:
     """A record with its envelope's short fields, which may be where its ticker or its date is."""
     if not isinstance(item, dict):
         return item
-    fields = islice(envelope.items(), 20)
+    about = envelope.get("meta") or envelope.get("metadata")
+    fields = chain(islice(about.items(), 20) if isinstance(about, dict) else (), islice(envelope.items(), 20))
     return {ENVELOPE + name: value for name, value in fields if isinstance(value, str) and len(value) < 40} | item
 
 

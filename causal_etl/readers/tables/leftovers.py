@@ -47,7 +47,8 @@ class Leftovers:
         self._unseen = {role: name for role, name in self._unseen.items() if not fields.columns[role]}
         # Of several texts only one is read. A summary is meant to repeat the text, and so is no loss.
         taken = {name for role, names in fields.columns.items() if role != "text" for name in names}
-        taken.update(fields.columns["text"] if len(fields.columns["text"]) == 1 else ())
+        texts = fields.columns["text"]
+        taken.update(texts if len(texts) == 1 and isinstance(fields.values[texts[0]], str) else ())
         for name, value in fields.values.items():
             if name in taken or name in self._named:
                 continue

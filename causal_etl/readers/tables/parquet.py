@@ -1,8 +1,7 @@
-"""Parquet files, a batch at a time, and only the columns that are needed."""
+"""Parquet files, a batch at a time, without the columns of measurements and embeddings."""
 
 from collections.abc import Iterator
-from itertools import chain, islice
-from typing import Any
+from itertools import count
 
 import pyarrow
 from pyarrow.parquet import ParquetFile
@@ -15,7 +14,7 @@ from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.tables.columns import has_text, match_columns, no_text_column, require_mapped
 from causal_etl.readers.tables.records import Record, documents, flatten
 
-_SURVEYED = 64  # rows that are read with every column, to see whether one that matters is left out
+_BATCH_ROWS = 64
 
 
 def read(file: InputFile) -> Iterator[Document | Rejected]:
@@ -30,28 +29,28 @@ def _records(file: InputFile) -> Iterator[Record]:
             if not has_text(columns):
                 raise no_text_column(table.schema_arrow.names)
             require_mapped(names, file.options)
-            needed = list({name: None for found in columns.values() for name in found})
-            first = _first_rows(table, needed)
-            rest = (row for batch in _batches(table, needed) for row in batch.to_pylist())
-            rows = chain(first, islice(rest, len(first), None))
-            for number, row in enumerate(rows, start=1):
-                yield Record(f"row {number}", flatten(row))
+            needed = [name for found in columns.values() for name in found]
+            spare = [column.path for column in table.schema if _may_matter(column)]  # to be named if left unread
+            numbers = count(1)
+            for batch in table.iter_batches(_BATCH_ROWS, columns=[*dict.fromkeys(needed + spare)], use_threads=False):
+                for row in _without_spare_zones(batch, needed).to_pylist():
+                    yield Record(f"row {next(numbers)}", flatten(row))
     except MemoryError:
         raise
     except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
         raise Unreadable("damaged", f"The Parquet file is damaged or ends early ({error}).") from None
 
 
-def _batches(table: ParquetFile, columns: list[str] | None) -> Iterator[pyarrow.RecordBatch]:
-    yield from table.iter_batches(batch_size=_SURVEYED, columns=columns, use_threads=False)
+def _may_matter(column: pyarrow.parquet.ColumnSchema) -> bool:
+    """Whether it could hold prose, a date, a zone or a ticker."""
+    is_single_integer = column.physical_type.startswith("INT") and not column.max_repetition_level
+    return bool(column.logical_type.type == "STRING" or is_single_integer)
 
 
-def _first_rows(table: ParquetFile, needed: list[str]) -> list[dict[str, Any]]:
-    """With every column. Spare timestamps lose their zone, for which pyarrow would load pandas."""
-    for batch in _batches(table, None):
-        plain = [
-            field.with_type(pyarrow.timestamp("s")) if is_timestamp(field.type) and field.name not in needed else field
-            for field in batch.schema
-        ]
-        return list(batch.cast(pyarrow.schema(plain), safe=False).to_pylist())
-    return []
+def _without_spare_zones(batch: pyarrow.RecordBatch, needed: list[str]) -> pyarrow.RecordBatch:
+    """pyarrow would load pandas for them."""
+    plain = [
+        field.with_type(pyarrow.timestamp("s")) if is_timestamp(field.type) and field.name not in needed else field
+        for field in batch.schema
+    ]
+    return batch.cast(pyarrow.schema(plain), safe=False)

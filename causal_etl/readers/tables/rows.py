@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
 from causal_etl.documents import Rejected
+from causal_etl.readers.dates.zones import zone_noted
 from causal_etl.readers.file import InputFile
 from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.options import ReadOptions
-from causal_etl.readers.tables.columns import no_text_column, require_mapped
+from causal_etl.readers.tables.columns import ENVELOPE, no_text_column, require_mapped
 from causal_etl.readers.tables.headers import (
     HEADER_ROWS,
     find_header,
@@ -33,6 +34,8 @@ def records_of(
         raise
     require_mapped(header, options or file.options)
     names = [f"{name} ({place})" if name in header[:place] else name for place, name in enumerate(header)]
+    zone = zone_noted("\n".join(" ".join(filter(None, notes)) for notes in labels[: max(first - 1, 0)]))
+    noted = {f"{ENVELOPE}timezone": str(zone)} if zone else {}
     for row in chain(top[first:], rows):
         if isinstance(row, Rejected):
             yield row
@@ -43,7 +46,7 @@ def records_of(
             detail = f"The row has {len(cells)} cells and the table has {len(header)}. Check its quotes and separators."
             yield Unreadable("bad_row", detail).at(position, " | ".join(texts[:100]))
         elif texts != header:  # exports that were joined end to end repeat it
-            yield Record(position, dict(zip(names, cells, strict=False)), options=options)
+            yield Record(position, dict(zip(names, cells, strict=False)) | noted, options=options)
 
 
 def _layout(

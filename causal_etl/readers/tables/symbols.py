@@ -11,6 +11,7 @@ _BLOOMBERG = re.compile(
     rf"(?<!\S)([A-Z0-9][A-Z0-9/.-]*)(?: ({'|'.join(_SUFFIXES)})| ([A-Z]{{2}})(?= EQUITY))?( EQUITY)?(?!\S)"
 )
 _NOT_A_STOCK = re.compile(r" (index|curncy|comdty|govt|corp)$", re.I)
+_ISIN = re.compile(r"[A-Z]{2}[A-Z\d]{9}\d")
 _MIN_RELEVANCE = 0.3  # Alpha Vantage lists every company that an article mentions in passing
 
 
@@ -22,7 +23,8 @@ def symbols_in(value: object) -> list[str]:
         passing = re.fullmatch(r"0\.\d+", relevance) and float(relevance) < _MIN_RELEVANCE
         return [] if passing else symbols_in(value.get("ticker") or value.get("symbol") or value.get("name"))
     parts = (" ".join(part.split()).strip("'\"") for part in re.split(r"[,;|\[\]\n]", as_text(value)))
-    return [symbol for part in parts if not _NOT_A_STOCK.search(part) for symbol in _spaced(part)]
+    symbols = (symbol for part in parts if not _NOT_A_STOCK.search(part) for symbol in _spaced(part))
+    return [symbol.removesuffix("-US") for symbol in symbols if not _ISIN.fullmatch(symbol)]  # FactSet's suffix
 
 
 def _spaced(part: str) -> list[str]:

@@ -1,7 +1,8 @@
 """What a field's value is, whatever type the file gave it."""
 
 import re
-from datetime import date, time
+from datetime import date, datetime, time, timedelta
+from typing import Any
 
 from causal_etl.readers.dates.datelines import DATE
 
@@ -26,6 +27,15 @@ def is_clock(value: object) -> bool:
     return isinstance(value, time) or (isinstance(value, str) and bool(_CLOCK_ONLY.fullmatch(value.strip())))
 
 
+def as_clock(value: object) -> object:
+    """A time of day that is written as a number: 1605, or a spreadsheet's fraction of a day. Others are unchanged."""
+    if digits := re.fullmatch(r"([01]?\d|2[0-3])([0-5]\d)([0-5]\d)?", str(value)):
+        return time(*map(int, digits.groups("0")))
+    if re.fullmatch(r"0\.\d+", str(value)):
+        return (datetime.min + timedelta(seconds=round(float(str(value)) * 86400))).time()  # noqa: DTZ901
+    return value
+
+
 def looks_like_date(value: object) -> bool:
     return isinstance(value, date) or (len(text := str(value).strip()) < 60 and bool(_DATE.fullmatch(text)))
 
@@ -34,9 +44,16 @@ def as_text(value: object) -> str:
     if isinstance(value, list):
         return "\n\n".join(as_text(part) for part in value)
     if isinstance(value, dict):
-        return as_text(value.get("text") or value.get("content") or value.get("name"))
+        return _block_text(value)
     if isinstance(value, bytes):
         return value.decode(errors="replace")
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
     return "" if value is None else str(value)
+
+
+def _block_text(block: dict[str, Any]) -> str:
+    """Content systems nest blocks, and split a paragraph wherever its style changes."""
+    inside = next((block[key] for key in ("text", "content", "children", "value", "name") if block.get(key)), None)
+    is_paragraph = "paragraph" in str(block.get("type") or block.get("nodeType")) or block.get("_type") == "block"
+    return "".join(map(as_text, inside)) if is_paragraph and isinstance(inside, list) else as_text(inside)

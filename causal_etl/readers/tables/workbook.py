@@ -8,6 +8,8 @@ from functools import partial
 from typing import Any
 
 import openpyxl
+from openpyxl.cell.rich_text import CellRichText
+from openpyxl.utils.escape import unescape
 
 from causal_etl.documents import Document, Rejected
 from causal_etl.readers import limits
@@ -17,6 +19,7 @@ from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.tables.records import Record, documents
 from causal_etl.readers.tables.rows import Row
 from causal_etl.readers.tables.sheets import Sheet, records_of_sheets
+from causal_etl.readers.text.raised import raised, settle
 
 warnings.filterwarnings("ignore", module="openpyxl")  # about styles and extensions, which hold no text
 
@@ -33,7 +36,10 @@ def read(file: InputFile) -> Iterator[Document | Rejected]:
 
 def _records(file: InputFile) -> Iterator[Record | Rejected]:
     try:
-        with file.path.open("rb") as stream, closing(openpyxl.load_workbook(stream, True, data_only=True)) as book:
+        with (
+            file.path.open("rb") as stream,
+            closing(openpyxl.load_workbook(stream, read_only=True, data_only=True, rich_text=True)) as book,
+        ):
             sheets = [
                 Sheet(each.title, partial(_rows, each), each.sheet_state == "visible") for each in book.worksheets
             ]
@@ -50,4 +56,14 @@ def _rows(sheet: Any) -> Iterator[Row]:
         if number > limits.SHEET_ROWS:  # openpyxl makes up every row before the one that a cell claims to be in
             raise Unreadable("too_large", f"The limit for a sheet is {limits.SHEET_ROWS:,} rows. Save it as CSV.")
         if cells:
-            yield f"sheet {sheet.title}, row {number}", cells
+            yield f"sheet {sheet.title}, row {number}", list(map(_value, cells))
+
+
+def _value(cell: object) -> object:
+    if isinstance(cell, CellRichText):
+        cell = settle("".join(map(_run, cell)))
+    return unescape(cell) if isinstance(cell, str) else cell  # Excel writes a carriage return as _x000D_
+
+
+def _run(run: Any) -> str:
+    return raised(str(run)) if not isinstance(run, str) and run.font.vertAlign == "superscript" else str(run)

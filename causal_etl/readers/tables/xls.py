@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 from io import StringIO
+from itertools import pairwise
 from typing import Any
 
 import xlrd
@@ -14,7 +15,9 @@ from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.tables.records import documents
 from causal_etl.readers.tables.rows import Row
 from causal_etl.readers.tables.sheets import Sheet, records_of_sheets
+from causal_etl.readers.text.raised import raised, settle
 
+_SUPERSCRIPT = 1
 _SERIALS_END = 2_958_466  # the year 10000
 
 
@@ -27,7 +30,8 @@ def read(file: InputFile) -> Iterator[Document | Rejected]:
 
 def _workbook(content: bytes) -> Any:
     try:
-        return xlrd.open_workbook(file_contents=content, ragged_rows=True, logfile=StringIO())  # it logs to stdout
+        log = StringIO()  # or it goes to stdout
+        return xlrd.open_workbook(file_contents=content, ragged_rows=True, formatting_info=True, logfile=log)
     except MemoryError:
         raise
     except Exception as error:  # xlrd lets through whatever a wrong offset causes
@@ -43,7 +47,19 @@ def _workbook(content: bytes) -> Any:
 
 def _rows(sheet: Any, date_system: int) -> Iterator[Row]:
     for number, cells in enumerate(sheet.get_rows(), start=1):
-        yield f"sheet {sheet.name}, row {number}", [_value(cell, date_system) for cell in cells]
+        values = [_value(cell, date_system) for cell in cells]
+        for column, value in enumerate(values):
+            if runs := sheet.rich_text_runlist_map.get((number - 1, column)):
+                values[column] = _styled(str(value), runs, sheet.book.font_list)
+        yield f"sheet {sheet.name}, row {number}", values
+
+
+def _styled(text: str, runs: list[tuple[int, int]], fonts: list[Any]) -> str:
+    """Each run is where it starts, and the index of its font."""
+    pieces = [text[: runs[0][0]]]
+    for (start, font), (end, _) in pairwise([*runs, (len(text), 0)]):
+        pieces.append(raised(text[start:end]) if fonts[font].escapement == _SUPERSCRIPT else text[start:end])
+    return settle("".join(pieces))
 
 
 def _value(cell: Any, date_system: int) -> object:

@@ -9,7 +9,9 @@ from causal_etl.readers.text.raised import settle
 _REPAIRS = ftfy.TextFixerConfig(unescape_html=True, uncurl_quotes=False, explain=False)
 _UNUSUAL = re.compile(r"[^\n -~‘’“”–—…•]")
 _ENTITY = re.compile(r"&#?\w+;")
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\uffff]")
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u034f\u200b\u200c\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\uffff]"
+)
 
 
 def clean(text: str) -> str:

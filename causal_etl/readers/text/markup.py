@@ -12,11 +12,11 @@ from causal_etl.readers.text.characters import one_line
 from causal_etl.readers.text.paragraphs import PAGE_BREAK, Paragraph, is_sentence
 from causal_etl.readers.text.raised import raised, settle
 from causal_etl.readers.text.typewritten import paragraphs_in
-from causal_etl.readers.text.unwrap import runs_on
+from causal_etl.readers.text.unwrap import rejoined
 
 _BLOCK = re.compile(r"p|div|br|hr|li|[uod]l|d[dt]|h\d|pre|center|blockquote|section|article|caption|table|t[rdh]|body")
 _HIDDEN = {"script", "style", "title", "noscript", "template", "svg", "ix:header"}
-_HIDDEN_STYLE = re.compile(r"display: ?none", re.I)
+_HIDDEN_STYLE = re.compile(r"display: ?none|mso-hide: ?all", re.I)
 _EMPHASIS = re.compile(r"b|strong|i|em|u|h\d")
 _EMPHASIS_STYLE = re.compile(r"font(-weight)?: ?(bold|[6-9]00)|italic|underline", re.I)
 _PAGE_STYLE = re.compile(r"break-(before|after): ?(always|page)", re.I)
@@ -29,13 +29,7 @@ Cell = list[Paragraph]
 
 def text_of(html: str) -> str:
     """The paragraphs of an article's body, one to a line. A <br> in mid-sentence only wraps it."""
-    lines: list[str] = []
-    for paragraph in paragraphs_of([html]):
-        if lines and paragraph != PAGE_BREAK and runs_on(lines[-1], paragraph.text):
-            lines[-1] += f" {paragraph.text}"
-        elif paragraph != PAGE_BREAK:
-            lines.append(paragraph.text)
-    return "\n".join(lines)
+    return rejoined(paragraph.text for paragraph in paragraphs_of([html]) if paragraph != PAGE_BREAK)
 
 
 def inline_text_of(html: str) -> str:

@@ -5,11 +5,13 @@ from collections.abc import Mapping
 
 _UNSEEN_CLASS = re.compile(
     r"sr-only|sr_only|visually[-_]?hidden|screen[-_]?reader|a11y[-_]?(hidden|only)|off[-_]?screen|assistive"
-    r"|element-invisible|show-for-sr|tooltip[-_]*(text|content)|popover[-_]*(body|content)",
+    r"|element-invisible|\bu-hidden\b|show-for-sr|tooltip[-_]*(text|content)|popover[-_]*(body|content)",
     re.I,
 )
 _UNSEEN_STYLE = re.compile(
-    r"display: ?none|visibility: ?hidden|clip: ?rect\( ?[01](px)?[, ]|clip-path: ?inset\((50|100)%|left: ?-\d{4}", re.I
+    r"display: ?none|visibility: ?hidden|clip: ?rect\( ?[01](px)?[, ]|clip-path: ?inset\((50|100)%|left: ?-\d{4}"
+    r"|line-through",
+    re.I,
 )
 _RAISED_CLASS = re.compile(r"\b(sup|super(script)?|(footnote|fn|note)[-_]?(ref\w*|mark\w*|link)|footnote)\b", re.I)
 _RAISED_STYLE = re.compile(r"vertical-align: ?sup", re.I)
@@ -35,7 +37,7 @@ def is_unseen(tag: str, attributes: Mapping[str, str]) -> bool:
 def is_raised(tag: str, attributes: Mapping[str, str]) -> bool:
     if tag == "sup" or attributes.get("role") == "doc-noteref" or _RAISED_CLASS.search(attributes.get("class", "")):
         return True
-    if tag == "a" and re.match(r"#_?(fn|ftn|footnote|note)", attributes.get("href", "")):
+    if tag == "a" and re.match(r"#_?(fn|ftn|edn|footnote|endnote|note|cite)", attributes.get("href", "")):
         return True
     style = attributes.get("style", "")
     return bool(_RAISED_STYLE.search(style) or (_SMALL.search(style) and _LIFTED.search(style)))

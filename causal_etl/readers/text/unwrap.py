@@ -57,6 +57,17 @@ def runs_on(line: str, following: str) -> bool:
     return starts_small(following) or is_left_open(line)
 
 
+def rejoined(lines: Iterable[str]) -> str:
+    """One paragraph to a line, with no break left in mid-sentence."""
+    kept: list[str] = []
+    for line in lines:
+        if kept and runs_on(kept[-1], line):
+            kept[-1] += f" {line}"
+        else:
+            kept.append(line)
+    return "\n".join(kept)
+
+
 def is_left_open(line: str) -> bool:
     return bool(_LEFT_OPEN.search(line[-12:]))
 

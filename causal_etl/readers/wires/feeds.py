@@ -1,11 +1,10 @@
 """RSS, Atom and RDF feeds."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
 from hashlib import blake2b
-from html.entities import html5
 from io import BytesIO
 from typing import Any
 from urllib.parse import urljoin
@@ -19,11 +18,15 @@ from causal_etl.readers.dates import Dates
 from causal_etl.readers.file import InputFile
 from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.publishers import host_of
+from causal_etl.readers.tables.fields import Fields
+from causal_etl.readers.tables.leftovers import Leftovers
+from causal_etl.readers.tables.symbols import symbols_in
 from causal_etl.readers.text import normalise, one_line
 from causal_etl.readers.text.overlap import key_words
+from causal_etl.readers.wires.ampersands import escape_ampersands
 
 _CLOSED = re.compile(r"</(\w+:)?(rss|feed|RDF)\s*>|<(rss|feed)[^<>]*/>", re.I)
-_AMPERSAND = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!#\d+;|#[xX][\da-fA-F]+;)(\w+;)?", re.S)
+_STANDARD = re.compile(r"id|title|summary|link|published|updated|author|comments|rights|publisher|(media|itunes)_.*")
 _EDGAR_ID = "urn:tag:sec.gov"
 _ENOUGH_WORDS = 6  # for two texts with none in common to be two stories
 _COMPARED = 20  # so that a feed with one guid for all its items is still read in linear time
@@ -38,7 +41,7 @@ def read(file: InputFile) -> Iterator[Document | Rejected]:
         raise Unreadable("damaged", "The feed ends early. Fetch it again.")
     # A stream, because feedparser takes a string for an address to fetch. Entity definitions could expand for ever.
     feed = feedparser.parse(
-        BytesIO(_AMPERSAND.sub(_escaped, re.sub(r"<!ENTITY[^>]*>", "", xml)).encode()),
+        BytesIO(escape_ampersands(re.sub(r"<!ENTITY[^>]*>", "", xml)).encode()),
         response_headers={"content-type": "application/xml; charset=utf-8"},
         sanitize_html=False,
         resolve_relative_uris=False,
@@ -46,12 +49,15 @@ def read(file: InputFile) -> Iterator[Document | Rejected]:
     site = web_address(feed.feed.get("link")) or file.url
     dates = Dates(file.options, lambda: (entry.get("published") for entry in feed.entries))
     by_identity: dict[str, list[Document]] = {}
+    leftovers = Leftovers(file)
     for number, entry in enumerate(feed.entries, start=1):
+        own = Fields(f"item {number}", _own_elements(entry, feed.namespaces), file.options)
         try:
-            document = _document(dict(entry), number, site, dates, file)
+            document = _document(dict(entry), own, number, site, dates, file)
         except Unreadable as error:
             yield error.at(f"item {number}", entry.get("title", ""))
             continue
+        leftovers.check(own, document)
         by_identity.setdefault(document.global_id or document.id, []).append(document)
     for sharers in by_identity.values():
         for index, versions in enumerate(_by_story(sharers)):
@@ -84,20 +90,28 @@ def _with_own_identity(document: Document) -> Document:
     )
 
 
-def _escaped(match: re.Match[str]) -> str:
-    """The parser would take the bare ampersand of "S&P" for an entity, and close it."""
-    return match[0] if match[0][0] == "<" or match[1] in html5 else f"&amp;{match[1] or ''}"
+def _own_elements(entry: dict[str, Any], prefixes: Container[str]) -> dict[str, str]:
+    """What a publisher adds to the standard's elements, named without their namespace."""
+    found = {}
+    for name, value in entry.items():
+        if isinstance(value, str) and not _STANDARD.fullmatch(name):
+            prefix, _, rest = name.partition("_")
+            found[rest if rest and prefix in prefixes else name] = value
+    return found
 
 
-def _document(entry: dict[str, Any], number: int, site: str | None, dates: Dates, file: InputFile) -> Document:
+def _document(
+    entry: dict[str, Any], own: Fields, number: int, site: str | None, dates: Dates, file: InputFile
+) -> Document:
     guid = one_line(entry.get("id", ""))
     link = entry.get("feedburner_origlink") or entry.get("link") or ""
     url = web_address(link)
     if not url and site and link.startswith("/"):
         url = web_address(urljoin(site, link))
-    texts = [part.get("value", "") for part in entry.get("content", [])] + [entry.get("summary", "")]
+    texts = [part.get("value", "") for part in entry.get("content", [])] + [entry.get("summary", ""), own.text("text")]
     updated = dates.read_or_none(entry.get("updated"))
-    published = dates.read_or_none(entry.get("published")) or updated
+    published = dates.read_or_none(entry.get("published") or own.day()) or updated
+    symbols = [tag["term"] or "" for tag in entry.get("tags", []) if re.search("symbol|ticker", tag["scheme"] or "")]
     if not published and (entry.get("published") or entry.get("updated")):
         file.report_unread("date", f"The date of item {number} could not be read. Set --date-format or --day-first.")
     return article(
@@ -110,7 +124,7 @@ def _document(entry: dict[str, Any], number: int, site: str | None, dates: Dates
         publisher=entry.get("source", {}).get("title") or file.options.publisher or (None if url else site),
         published=published,
         updated=updated,
-        tickers=(tag["term"] or "" for tag in entry.get("tags", []) if re.search("symbol|ticker", tag["scheme"] or "")),
+        tickers=symbols or symbols_in(own.first("tickers")),
     )
 
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from html.entities import name2codepoint
 from typing import TypeAlias
 
 from lxml import etree
@@ -16,6 +15,7 @@ from causal_etl.readers.file import InputFile
 from causal_etl.readers.filings.releases import as_release
 from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.text import normalise
+from causal_etl.readers.wires.ampersands import escape_ampersands
 
 Element: TypeAlias = etree._Element
 
@@ -45,7 +45,9 @@ class Item:
 def read_items(file: InputFile, tag: str, item_of: Callable[[Element], Item | None]) -> Iterator[Document | Rejected]:
     """`item_of` gives None for an item that is not text, such as a picture."""
     dates, any_item = Dates(file.options), False
-    for number, element in enumerate(_parsed(file).iter(tag), start=1):
+    if not (elements := list(_parsed(file).iter(tag))):
+        raise Unreadable("unsupported_format", f"The file has no <{tag}>, so it is XML of a kind that is not read.")
+    for number, element in enumerate(elements, start=1):
         if item := item_of(element):
             any_item = True
             try:
@@ -69,6 +71,10 @@ def words_of(content: Element) -> str:
     if not len(content):
         return normalise(content.text or "")
     etree.strip_elements(content, *_NOT_THE_STORY, with_tail=False)
+    for fraction in list(content.iter("frac")):
+        words = f" {first(fraction, 'numer')}/{first(fraction, 'denom')}"
+        fraction.clear(keep_tail=True)
+        fraction.text = words
     etree.strip_tags(content, "html", "body", "nitf")
     for element in content.iter(*_AS_HTML):
         element.tag = _AS_HTML[element.tag]
@@ -104,9 +110,10 @@ def _parsed(file: InputFile) -> Element:
     """With no namespaces, and under one root, since a day's items are often joined end to end."""
     limits.check_size(file.size, limits.TEXT_BYTES, "a file of wire items")
     with file.open() as stream:
-        xml = _PROLOGUE.sub("", stream.read())
-    # No DTD is read, so no entity can expand or fetch anything. NITF's own are those of HTML.
-    xml = re.sub(r"(?s)<!\[CDATA\[.*?(?:\]\]>|\Z)|&(\w+);", _numeric_entity, xml)
+        xml = stream.read()
+    if "<!ENTITY" in xml:
+        raise Unreadable("damaged", "The XML defines entities of its own, which are not expanded. Save it without.")
+    xml = escape_ampersands(_PROLOGUE.sub("", xml))
     parser = etree.XMLParser(remove_comments=True, remove_pis=True, resolve_entities=False, huge_tree=True)
     try:
         root = etree.fromstring(f"<items>{xml}</items>", parser)
@@ -115,7 +122,3 @@ def _parsed(file: InputFile) -> Element:
     for element in root.iter():
         element.tag = element.tag.rpartition("}")[2]
     return root
-
-
-def _numeric_entity(match: re.Match[str]) -> str:
-    return f"&#{name2codepoint[match[1]]};" if match[1] in name2codepoint else match[0]

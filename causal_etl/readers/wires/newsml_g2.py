@@ -7,6 +7,8 @@ from causal_etl.readers.file import InputFile
 from causal_etl.readers.text import normalise
 from causal_etl.readers.wires.items import Element, Item, first, read_items, words_of
 
+_HEADLINES = ("contentMeta/headline[not(@role) or contains(@role, 'main')]", "contentMeta/headline")
+
 
 def read(file: InputFile) -> Iterator[Document | Rejected]:
     return read_items(file, "newsItem", lambda element: _item(element, file))
@@ -15,7 +17,7 @@ def read(file: InputFile) -> Iterator[Document | Rejected]:
 def _item(item: Element, file: InputFile) -> Item | None:
     if not (first(item, "itemMeta/itemClass/@qcode") or "text").endswith(("text", "composite")):
         return None
-    title = first(item, "contentMeta/headline", ".//hedline/hl1", "itemMeta/title", ".//inlineXML//title")
+    title = first(item, *_HEADLINES, ".//hedline/hl1", "itemMeta/title", ".//inlineXML//title")
     body = max(map(words_of, item.xpath("contentSet/inlineXML | contentSet/inlineData")), key=len, default="")
     if not body and item.xpath("contentSet/remoteContent"):
         file.report_unread("remoteContent", "An item's text is in another file, which was not fetched.")
