@@ -16,6 +16,7 @@ from causal_etl.airflow.local.warehouse import open_warehouse
 from causal_etl.pipeline.ingest import ingest
 from causal_etl.sources import FolderSource
 from causal_etl.warehouse import runs
+from causal_etl.warehouse.schema import migrate
 
 SIZES = (3_000, 30_000)
 
@@ -74,7 +75,8 @@ def write(path: Path, record: Record, count: int) -> None:
 
 
 def _cpu_seconds(record: Record, count: int) -> float:
-    with fresh_home() as home, open_warehouse() as engine:
+    with fresh_home() as home, open_warehouse(checked=False) as engine:
+        migrate(engine)
         source = FolderSource(name="wire", path=home / "news.jsonl")
         write(source.path, record, count)
         with engine.begin() as connection:

@@ -17,6 +17,8 @@ _MOST_SENTENCES = 4  # that one may have been parted into
 _SPANS = ("cause", "effect", "signal")
 
 _TOKEN = re.compile(r"\d+|[^\W\d]+|\S")
+_TERM = re.compile(r"\d+|[^\W\d]+")
+_ADDRESS = re.compile(r"https?://[^\s)]+")  # a link's, which a worse reader left in the sentence
 _WORD = re.compile(r"[^\W\d]+")
 
 _VERDICTS = text("""
@@ -95,15 +97,15 @@ def _moved(verdict: Row[Any], content: str, bounds: list[Span]) -> Iterator[dict
 
 def _likest_run(old: str, content: str, bounds: list[Span]) -> list[Span]:
     """The neighbouring sentences of `content` that are most like the old one, if any are like it."""
-    tokens = _TOKEN.findall(old)
+    tokens = _TERM.findall(_ADDRESS.sub(" ", old))
     known = set(tokens)
 
     def shared(index: int) -> float:
-        own = set(_TOKEN.findall(bounds[index].of(content)))
-        return len(own & known) / len(own | known)
+        own = set(_TERM.findall(bounds[index].of(content)))
+        return len(own & known) / (len(own | known) or 1)
 
     def likeness(run: list[Span]) -> float:
-        return SequenceMatcher(None, tokens, _TOKEN.findall(content, run[0].start, run[-1].end), autojunk=False).ratio()
+        return SequenceMatcher(None, tokens, _TERM.findall(content, run[0].start, run[-1].end), autojunk=False).ratio()
 
     if not bounds:
         return []

@@ -14,16 +14,18 @@ from causal_models.spans import Span
 from tests.pipeline.harness import article, counts
 
 BODY = "Sales fell to $310 million because demand weakened.\nShares fell on Monday because the outlook was cut."
+LINK = "https://wire.example/markets/currencies/us-dollar/live-rates-and-charts?from=story&at=top"
 SHOWN = "SELECT effect, verdict FROM causal.cause_effects"
 
 
 @pytest.fixture
 def misread(pipeline, monkeypatch):
-    """Runs the pipeline with a reader that glues on a footnote's mark and loses a word."""
+    """Runs the pipeline with a reader that glues on a footnote's mark, leaves a link's markup and loses a word."""
     read = readers.read
 
     def spoil(record):
         spoilt = isinstance(record, Document) and record.text.replace("310", "3102").replace("Monday ", "")
+        spoilt = spoilt and spoilt.replace("to $", f"to [$]({LINK}) ")
         return replace(record, text=spoilt) if spoilt else record
 
     def run():
@@ -48,7 +50,7 @@ def judge(pipeline, verdict, opening):
 def test_verdicts_and_back_tests_follow_the_better_text(pipeline, misread, ids):
     pipeline.write(article(0, text=BODY, **ids), {"text": "The board meets again next month."})
     misread()
-    judge(pipeline, feedback.mark_right, "Sales fell to $3102")
+    judge(pipeline, feedback.mark_right, "Sales fell to [")
     wrong = judge(pipeline, feedback.mark_wrong, "Shares")
 
     assert counts(reread(pipeline.engine, None, readers.ReadOptions())) == (2, 1, 1, 0)

@@ -19,10 +19,8 @@ _ENROL = text("""
     ON CONFLICT (document_id) DO UPDATE SET pending = true
 """)
 _PENDING = text("SELECT document_id FROM causal.story_members WHERE pending ORDER BY document_id LIMIT :most")
-_MEMBERS = text("""
-    SELECT document_id, story_id FROM causal.story_members
-    WHERE story_id IN (SELECT story_id FROM causal.story_members WHERE document_id = ANY(:ids))
-""")
+_STORIES = text("SELECT DISTINCT story_id FROM causal.story_members WHERE document_id = ANY(:ids)")
+_MEMBERS = text("SELECT document_id, story_id FROM causal.story_members WHERE story_id = ANY(:stories)")
 _NAME_AFTER_EARLIEST = text("""
     UPDATE causal.story_members m SET story_id = story, pending = pending AND NOT searched
     FROM (
@@ -48,7 +46,7 @@ class Proposal(NamedTuple):
 
 
 def with_copies(connection: Connection, document_ids: Collection[int]) -> set[int]:
-    return {*document_ids, *connection.scalars(_MEMBERS, {"ids": list(document_ids)})}
+    return {*document_ids, *_members(connection, document_ids)}
 
 
 def pending(connection: Connection, most: int) -> list[int]:
@@ -73,8 +71,7 @@ def settle(connection: Connection, proposal: Proposal) -> set[int]:
     searched, pairs = proposal
     if (whole := with_copies(connection, searched)) != searched:  # another load has joined its own to them meanwhile
         searched, pairs = whole, find_copies(connection, whole)
-    rows = connection.execute(_MEMBERS, {"ids": list(searched.union(*pairs))})
-    stories = {row.document_id: row.story_id for row in rows}
+    stories = _members(connection, searched.union(*pairs))
     groups = DisjointSets[int]()
     one_of: dict[str, int] = {}
     for document_id, story in stories.items():
@@ -92,3 +89,9 @@ def settle(connection: Connection, proposal: Proposal) -> set[int]:
     former, present = {stories[id_] for id_ in moved}, {groups.root(id_) for id_ in moved}
     affected = [id_ for id_, story in stories.items() if story in former or groups.root(id_) in present]
     return set(connection.scalars(_WITH_STATEMENTS, {"ids": affected}))
+
+
+def _members(connection: Connection, document_ids: Collection[int]) -> dict[int, str]:
+    """Every document of these documents' stories. As a join, one huge story makes the planner scan once for each."""
+    stories = connection.scalars(_STORIES, {"ids": list(document_ids)}).all()
+    return {row.document_id: row.story_id for row in connection.execute(_MEMBERS, {"stories": stories})}

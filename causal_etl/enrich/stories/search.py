@@ -3,14 +3,13 @@
 A document is compared with only a few others, however many resemble it: those nearest in time that share its bands.
 """
 
+from collections import defaultdict
 from collections.abc import Collection, Mapping
-from functools import lru_cache
-from itertools import groupby
-from operator import attrgetter
 from typing import Any
 
 from sqlalchemy import Connection, Row, text
 
+from causal_etl.chunks import chunks
 from causal_etl.enrich.stories.copies import Article, are_copies, band_of, bands, close_in_time
 from causal_etl.enrich.stories.disjoint_sets import DisjointSets
 from causal_etl.readers.articles import page_of
@@ -21,6 +20,8 @@ Sketches = Mapping[str, set[int]]  # the bands of some texts, by their hashes
 _NEIGHBOURS = 3  # on either side in time, in each band
 _MISSES = 8  # how many may prove not to be copies before the search ends
 _MISSES_IN_A_CROWD = 2  # among those that share only what a template gives to all who fill it
+_PART_CHARACTERS = 300_000  # of documents searched for at once, which bounds the candidates in memory
+_OVERHEAD = 500
 
 _DOCUMENTS = text("""
     SELECT document_id, published_at, published_precision, url, text_hash, global_id,
@@ -81,35 +82,45 @@ def index(connection: Connection, document_ids: Collection[int], sketches: Sketc
 def find_copies(connection: Connection, document_ids: Collection[int]) -> list[tuple[int, int]]:
     """Enough pairs to join each of these documents to all its copies. Give whole stories. It only reads."""
     documents = {row.document_id: row for row in connection.execute(_DOCUMENTS, {"ids": list(document_ids)})}
-
-    @lru_cache(maxsize=1024)
-    def article(document_id: int) -> Article | None:
-        row = documents.get(document_id) or connection.execute(_DOCUMENTS, {"ids": [document_id]}).first()
-        if row is None or row.is_filing:  # it has just been purged or corrected
-            return None
-        return Article(row.text, row.published_at, row.published_precision == "day", row.url and page_of(row.url))
-
-    found = connection.execute(_CANDIDATES, {"ids": list(documents), "neighbours": _NEIGHBOURS})
-    candidates = {own: list(rows) for own, rows in groupby(found, key=attrgetter("own"))}
     groups, pairs = DisjointSets[int | str](), []
-    for own, document in documents.items():  # in order of time, so that the articles in the cache are the neighbours
-        misses = 0
-        for other in candidates.get(own, ()):
-            group = other.document_id if other.document_id in documents else other.story_id
-            is_same_text = document.text_hash == other.text_hash
-            may_be_copy = is_same_text or close_in_time(document.published_at, other.published_at)
-            if not may_be_copy or groups.root(group) == groups.root(own):
-                continue
-            ours = article(own)
-            if ours and misses >= (_MISSES if other.is_rare or ours.is_short else _MISSES_IN_A_CROWD):
-                break
-            theirs = article(other.document_id)
-            if are_copies(ours, theirs) if ours and theirs else is_same_text and document.is_filing:
-                groups.join(group, own)
-                pairs.append((own, other.document_id))
-            else:
-                misses += 1
+    # In order of time, so that the documents of a part have many of their candidates in common.
+    for part in chunks(documents.values(), lambda row: len(row.text or "") + _OVERHEAD, _PART_CHARACTERS):
+        candidates = _candidates(connection, part)
+        others = {other.document_id for rows in candidates.values() for other in rows}
+        fetched = connection.execute(_DOCUMENTS, {"ids": [id_ for id_ in others if id_ not in documents]})
+        rows = (*part, *fetched, *(documents[id_] for id_ in others if id_ in documents))
+        articles = {row.document_id: _article(row) for row in rows if not row.is_filing}
+        for document in part:
+            own, misses = document.document_id, 0
+            ours = articles.get(own)
+            for other in candidates.get(own, ()):
+                group = other.document_id if other.document_id in documents else other.story_id
+                if groups.root(group) == groups.root(own):
+                    continue
+                if ours and misses and misses >= (_MISSES if other.is_rare or ours.is_short else _MISSES_IN_A_CROWD):
+                    break
+                theirs = articles.get(other.document_id)
+                if are_copies(ours, theirs) if ours and theirs else document.text_hash == other.text_hash:
+                    groups.join(group, own)
+                    pairs.append((own, other.document_id))
+                else:
+                    misses += 1
     return pairs
+
+
+def _candidates(connection: Connection, documents: list[Row[Any]]) -> dict[int, list[Row[Any]]]:
+    """For each document, the likeliest first."""
+    by_id = {document.document_id: document for document in documents}
+    found = defaultdict(list)
+    for other in connection.execute(_CANDIDATES, {"ids": list(by_id), "neighbours": _NEIGHBOURS}):
+        own = by_id[other.own]
+        if own.text_hash == other.text_hash or close_in_time(own.published_at, other.published_at):
+            found[other.own].append(other)
+    return found
+
+
+def _article(row: Row[Any]) -> Article:
+    return Article(row.text, row.published_at, row.published_precision == "day", row.url and page_of(row.url))
 
 
 def _bands(document: Row[Any], sketches: Sketches) -> set[int]:

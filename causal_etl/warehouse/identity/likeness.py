@@ -19,6 +19,7 @@ Timing = Literal["updated", "together", "unknown", "hours", "days", "far"]
 _FUNCTION_WORDS = frozenset(Path(__file__).with_name("function_words.txt").read_text(encoding="utf-8").split())
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
 _WIRE_MARK = re.compile(r"^(?:[A-Z]{3,}(?: \d+)?-)+")  # "UPDATE 2-", "CORRECTED-"
+_MOVES = re.compile(r"fell|rose|slid|sank|(?:fall|rise|slide|sink|drop|slip|gain|jump|climb|surge|tumble)(?:s|p?e?d)?")
 _SHORT_WORDS = 25
 _LEADING_WORDS = 4
 
@@ -96,6 +97,12 @@ class Version:
             names |= {word.casefold() for word in words[: 1 if is_title_case else _LEADING_WORDS] if word[0].isupper()}
         return names
 
+    @cached_property
+    def mover(self) -> list[str]:
+        """The words before an early verb of movement: "US wheat", in "US wheat fell"."""
+        verbs = (place for place, word in enumerate(self.words[: _LEADING_WORDS + 1]) if _MOVES.fullmatch(word))
+        return self.words[: next(verbs, 0)]
+
     @property
     def is_short(self) -> bool:
         return len(self.words) < _SHORT_WORDS
@@ -132,7 +139,7 @@ def same_article(first: Version, second: Version, *, lasting_id: bool) -> bool:
         return True
     if lasting_id and first.title and first.title == second.title and _is_settled_by_headline(first, second, when):
         return True
-    if not (lasting_id and when == "updated") and _have_other_subjects(first, second, by_names=not lasting_id):
+    if not (lasting_id and when == "updated") and _have_other_subjects(first, second, lasting_id=lasting_id):
         return False
     bar = (_UNDER_A_LASTING_ID if lasting_id else _UNDER_A_REUSED_ID)[when]
     swapped = _swapped_figures(first, second)
@@ -149,7 +156,7 @@ def is_cut(part: Version, whole: Version) -> bool:
 
 def is_correction(old: Version, new: Version, *, in_place: bool) -> bool:
     """For two rows with no id between them. One that took the other's place among unchanged rows may differ more."""
-    if _are_other_filings(old, new) or _have_other_subjects(old, new, by_names=True):
+    if _are_other_filings(old, new) or _have_other_subjects(old, new, lasting_id=False):
         return False
     if _swapped_figures(old, new) > 1 + len(old.figures) // 3 + in_place:
         return False
@@ -175,9 +182,9 @@ def _is_settled_by_headline(first: Version, second: Version, when: Timing) -> bo
     return when == "updated" or is_teaser or at_one_moment
 
 
-def _have_other_subjects(first: Version, second: Version, *, by_names: bool) -> bool:
+def _have_other_subjects(first: Version, second: Version, *, lasting_id: bool) -> bool:
     def only_in(ours: Version, theirs: Version) -> set[str]:
-        return {*ours.words[:1], *(ours.leading_names if by_names else ())}.difference(theirs.tokens)
+        return {*ours.words[:1], *ours.leading_names, *(() if lasting_id else ours.mover)}.difference(theirs.tokens)
 
     ours, theirs = only_in(first, second), only_in(second, first)
     return bool(ours and theirs) and not any(_is_misspelt(one, other) for one in ours for other in theirs)
