@@ -15,11 +15,11 @@ from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.text import normalise
 from causal_etl.readers.text.raised import raised, settle
 
-_CONTROLS = r"(?:\\(?!par\b|nosupersub|plain|v0|deleted0|strike0|u-?\d)[a-z]++-?\d*+ ?|[\r\n])*+"
+_CONTROLS = r"(?:\\(?!par\b|nosupersub|plain|v0|deleted0|strike0|up0|u-?\d)[a-z]++-?\d*+ ?|[\r\n])*+"
 _WORDS = r"(?:[^\\{}]|\\'\w\w|\\u-?\d+|\\[lr](?:dbl)?quote)*+"
 # striprtf keeps hidden and deleted words, and lowers a footnote's mark into the figure before it.
 _UNSEEN = re.compile(rf"(?<!\\)\\(?:v|deleted|strike)\b ?({_CONTROLS}){_WORDS}")
-_RAISED = re.compile(rf"(?<!\\)\\super\b ?({_CONTROLS})({_WORDS})")
+_RAISED = re.compile(rf"(?<!\\)\\(?:super|up(?:[4-9]|[1-9]\d))\b ?({_CONTROLS})({_WORDS})")
 # A line break means nothing in RTF. Here it keeps striprtf's searches for fonts linear, and its URLs out of the text.
 _FONT_OR_FIELD = re.compile(r"(?<!\\)(?=\\f(?:\d|ldinst))")
 

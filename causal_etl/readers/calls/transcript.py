@@ -14,6 +14,7 @@ from causal_etl.readers.text.digests import is_list_of_headlines
 RULE = re.compile(r"^[^\S\n]*+(?:[-=_.*] ?){5,}+$", re.M)
 
 _OPERATOR = re.compile(r"\n(?:Operator|OPERATOR)(?::| *\[| *\n)")
+_TURN_IN_LINE = re.compile(r"(?<=[a-z\d%]{2}[.?!\]]) (?=((?:[A-Z][\w'’-]*|[A-Z]\.)(?: [A-Z][\w'’-]*| [A-Z]\.){0,3}): )")
 _PARTS = {
     "Prepared remarks": re.compile(r"(presentation|prepared remarks|management[ _]discussion( section)?):?", re.I),
     "Q&A": re.compile(r"(questions?[ _-](and|&)[ _-]answers?|q ?(&|and) ?a)([ _-](session|section))?:?", re.I),
@@ -31,16 +32,18 @@ def is_transcript(head: str) -> bool:
     return not is_list_of_headlines(list(filter(None, lines))) and bool(_spoken(lines, has_headline=False)[1])
 
 
-def as_call(document: Document, options: ReadOptions) -> Document:
+def as_call(document: Document, options: ReadOptions, company: str | None = None) -> Document:
     """With its speakers as headings, and its company and time, if the document is a transcript."""
     text = document.text
     if document.filing or not (CALL.search(text, 0, 300) or _OPERATOR.search(f"\n{text[:_OPENING]}")):
         return document
+    if text.count("\n") <= bool(document.title):  # a cell that has lost its line breaks
+        text = _TURN_IN_LINE.sub(lambda turn: "\n" if speaker_named(turn[1]) else turn[0], text)
     text, sections = _spoken(RULE.sub("", text).split("\n"), has_headline=bool(document.title))
     if not sections:
         return document
     first_turn = next(section.start for section in sections if section.heading)
-    return described(replace(document, text=text, sections=sections), text[:first_turn], options)
+    return described(replace(document, text=text, sections=sections), text[:first_turn], options, company)
 
 
 def opening(speech: str) -> list[str]:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from causal_etl.documents import Document, Section
 from causal_etl.readers.calls.cover import described
 from causal_etl.readers.calls.speakers import LISTS, is_job_title
-from causal_etl.readers.calls.transcript import opening, part_named
+from causal_etl.readers.calls.transcript import as_call, opening, part_named
 from causal_etl.readers.options import ReadOptions
 from causal_etl.readers.text import normalise, one_line
 
@@ -53,15 +53,14 @@ def _of_the_call(name: str) -> str:
 
 def with_speakers(document: Document, fields: Mapping[str, Any], options: ReadOptions) -> Document:
     """`fields` are the record's own, and `document` was made from them by way of `with_speech`."""
-    found = turns_in(fields)
-    if not found:
-        if not (speaker := _speaker_of(fields)):
-            return document
-        document = replace(document, sections=(Section(start=0, name=None, heading=one_line(speaker)[:200]),))
-    else:
-        document = _spoken(document, found, _people(fields))
     names = (value for name, value in fields.items() if _COMPANY.fullmatch(name) and isinstance(value, str))
     company = one_line(next(names, ""))[:200]
+    if found := turns_in(fields):
+        document = _spoken(document, found, _people(fields))
+    elif speaker := _speaker_of(fields):
+        document = replace(document, sections=(Section(start=0, name=None, heading=one_line(speaker)[:200]),))
+    else:
+        return as_call(document, options, company) if company else document
     return described(document, document.title or "", options, company)
 
 

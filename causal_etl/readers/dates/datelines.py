@@ -16,7 +16,7 @@ _DATELINE = re.compile(
     re.I | re.M,
 )
 _LABELLED = re.compile(rf"^date:? (?:\w+,? )?{DATE}(?!.*\ntime\b)", re.I | re.M)  # with a time below, an event's
-_ALONE = re.compile(rf"^(?:\w+day,? )?{DATE}$", re.I | re.M)
+_ALONE = re.compile(rf"^(?:\w+day,? )?({DATE}|\d\d?/\d\d?/\d{{4}})(?:(?<=-\d\d) \d\d:[\d:]+)?$", re.I | re.M)
 _BYLINE = re.compile(
     rf"^(?:by (?-i:[A-Z])[^\n\d]{{2,60}}?(?:,| [-–—|·•/]| on)|(?:last )?updated:?|posted(?: on)?:?) (?:\w+day,? )?"
     rf"(?P<when>{DATE}(?:,?(?: at)? \d\d?:\d\d[ \w.]{{0,12}})?)$",

@@ -36,6 +36,8 @@ def zone_named(text: str) -> tzinfo | None:
     name = _bare(text)
     if name in _HOURS:
         return timezone(timedelta(hours=_HOURS[name]))
+    if re.fullmatch(r"[+-]?[369][03]0", name):  # -300 may be minutes, or three hours
+        return None
     if offset := _OFFSET.fullmatch(name):
         size = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
         return timezone(-size if offset[1] == "-" else size)

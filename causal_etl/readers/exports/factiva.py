@@ -20,9 +20,9 @@ _COPYRIGHT = re.compile(r"copyright|©|\(c\)|all rights reserved", re.I)
 _NAMES = r"(?:[A-Z][\w.'’-]*,? (?:and |in |& )?){1,9}[A-Z][\w'’-]+"
 _BYLINE = re.compile(rf"(?i:by |from our )|{_NAMES}$|.*\b(?i:correspondent|reporters?|editor|writers?|staff)$")
 _SECTION = re.compile(
-    r"(\W*\b(and|of|the|on|business|city|comment|companies|company|corporate|economy|europe|features?|financ\w+|front"
+    r"(\W*+(and|of|the|on|business|city|comment|companies|company|corporate|economy|europe|features?|financ\w+|front"
     r"|general|global|heard|home|industry|international|investing|local|markets?|money|national|news|opinion|page"
-    r"|politics|report|review|section|street|tech\w*|u\.?[ks]|world)\b\W*?)+",
+    r"|politics|report|review|section|street|tech\w*|u\.?[ks]|world)\b)++\W*",
     re.I,
 )
 _LONGEST_HEAD = 14  # lines, from the word count to the copyright

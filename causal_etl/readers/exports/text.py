@@ -1,5 +1,6 @@
 """An export in plain text, or in the text that another format was turned into."""
 
+import re
 from collections.abc import Iterator
 
 from causal_etl.documents import Document, Rejected
@@ -8,6 +9,8 @@ from causal_etl.readers.exports import factiva, nexis
 from causal_etl.readers.exports.databases import database_of
 from causal_etl.readers.exports.entries import documents_of
 from causal_etl.readers.file import InputFile
+
+_PAGE_FOOTER = re.compile(r"\s*Page \d+ of \d+(\s+\S+ \d{4} Factiva.*)?")
 
 
 def read(file: InputFile) -> Iterator[Document | Rejected]:
@@ -19,5 +22,6 @@ def read(file: InputFile) -> Iterator[Document | Rejected]:
 def read_export(text: str, file: InputFile) -> Iterator[Document | Rejected]:
     """`text` keeps the file's lines."""
     lines = [line.rstrip() for line in text.replace("\xa0", " ").replace("\ufeff", "").splitlines()]
+    lines = [line for line in lines if not _PAGE_FOOTER.fullmatch(line)]
     entries_in = nexis.entries_in if database_of(text) == "nexis" else factiva.entries_in
     return documents_of(list(entries_in(lines)), file)

@@ -8,6 +8,7 @@ from lxml.html import HtmlElement
 from causal_etl.readers.text import styles
 from causal_etl.readers.text.paragraphs import is_sentence
 from causal_etl.readers.text.raised import raised, settle
+from causal_etl.readers.text.subheads import is_glued
 
 _INLINE = re.compile(
     r"[abiqsu]|abbr|bdi|button|cite|code|data|del|dfn|em|font|ins|label|mark|nobr|small|span|strike|strong|su[bp]|time"
@@ -19,6 +20,10 @@ _BLOCKS = ("p", "li", "h1", "h2", "h3", "h4", "div", "blockquote", "dd", "sectio
 def flatten_sentences(tree: HtmlElement) -> None:
     for block in list(tree.iter(*_BLOCKS)):
         if len(block) and _is_running_text(block):
+            if block[0].tag in ("b", "strong") and not (block.text or "").strip():
+                _set_off(block[0])
+            if block.tag == "div" and all(_INLINE.fullmatch(str(child.tag)) for child in block):
+                block.tag = "p"
             _flatten(block)
             for element in (block, *(child for child in block if child.tag == "a")):
                 element.text = settle(element.text or "", opens_paragraph=element is block)
@@ -42,6 +47,13 @@ def _is_running_text(block: HtmlElement) -> bool:
     if any((text or "").strip(" \t\n\xa0|·•") for text in (block.text, *(child.tail for child in block))):
         return block.tag in ("p", "h1", "h2", "h3", "h4") or is_sentence(" ".join(block.text_content().split()))
     return block.tag == "p" and is_sentence(block.text_content().strip())
+
+
+def _set_off(bold: HtmlElement) -> None:
+    if is_glued(bold.text_content(), bold.tail or ""):
+        line_break = bold.makeelement("br")
+        line_break.tail, bold.tail = bold.tail, None
+        bold.addnext(line_break)
 
 
 def _flatten(parent: HtmlElement) -> None:

@@ -1,10 +1,12 @@
 """Pages that hold several articles, such as a blog's front page or a saved digest."""
 
+import re
 from collections import Counter, defaultdict
 from itertools import takewhile
 
 from lxml.html import HtmlElement
 
+from causal_etl.readers.dates.datelines import DATE
 from causal_etl.readers.text.digests import could_be_story
 from causal_etl.readers.text.paragraphs import is_sentence
 
@@ -30,6 +32,17 @@ def articles_in(tree: HtmlElement) -> list[HtmlElement]:
         return []
     is_alike = len({next(element.iter(*_HEADINGS)).tag for element in found}) == 1
     return list(found) if is_alike or max(found.values()) < _MOST_OF_PAGE * sum(found.values()) else []
+
+
+def dated_links(tree: HtmlElement) -> list[dict[str, str]]:
+    """The items of a page that is only a list of headlines, each with its date."""
+    found = []
+    for item in tree.xpath("//li[.//a][not(.//li or ancestor::nav or ancestor::aside or ancestor::footer)]"):
+        link = max(item.iter("a"), key=lambda link: len(link.text_content()))
+        beside = " ".join(item.itertext()).replace(link.text_content(), "")
+        if len(link.text_content().split()) > 2 and (date := re.search(DATE, beside, re.I)):
+            found.append({"title": link.text_content(), "date": date[0], "url": link.get("href", "")})
+    return found if len(found) > 1 and not _prose_size(tree) else []
 
 
 def headline_of(article: HtmlElement) -> str:

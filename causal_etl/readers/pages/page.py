@@ -20,6 +20,7 @@ from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.pages import listings
 from causal_etl.readers.pages.inline import flatten_layout_tables, flatten_sentences
 from causal_etl.readers.pages.metadata import PageMetadata
+from causal_etl.readers.tables.records import Record, documents
 from causal_etl.readers.text import one_line
 from causal_etl.readers.text.markup import text_of
 from causal_etl.readers.text.subheads import set_apart
@@ -68,6 +69,9 @@ def _read_page(html: str, file: InputFile) -> Iterator[Document | Rejected]:
         return
     flatten_layout_tables(tree)
     flatten_sentences(tree)
+    if not page.is_one_article() and (links := listings.dated_links(tree)):
+        yield from documents(lambda: (Record(f"item {n}", link) for n, link in enumerate(links, start=1)), file)
+        return
     title = page.title()
     body = _article_text(tree) if _SITE_FURNITURE.search(html) else text_of(html)
     if not body:

@@ -95,15 +95,15 @@ class Fields:
             lead = "" if "text" in self.options.columns else next(self._leads(), "")
             return body if is_within(lead, body) else f"{lead}\n{body}"
         summary = normalise(summary)
-        for lead in () if "summary" in self.options.columns else self._leads():
+        for lead in () if "summary" in self.options.columns else self._leads(besides=self.text("summary")):
             summary = summary if is_within(lead, summary) else f"{summary}\n{lead}"
         opening = body[: cut.start()] + "…" if cut else ""
         if summary[:50] == opening[:50]:
             return max(summary, opening, key=len)
         return f"{summary}\n{opening}".strip()
 
-    def _leads(self) -> Iterator[str]:
-        leads = (normalise(as_text(value)) for _, value in self.filled("lead"))
+    def _leads(self, besides: str = "") -> Iterator[str]:
+        leads = (normalise(text) for _, value in self.filled("lead") if (text := as_text(value)) != besides)
         return (lead for lead in leads if lead.count(" ") >= 3 and not lead.endswith(("…", "...")))
 
     def _moment(self, role: str, dates: Dates) -> Moment | None:

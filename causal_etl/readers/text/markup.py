@@ -11,10 +11,14 @@ from causal_etl.readers.text import styles
 from causal_etl.readers.text.characters import one_line
 from causal_etl.readers.text.paragraphs import PAGE_BREAK, Paragraph, is_sentence
 from causal_etl.readers.text.raised import raised, settle
+from causal_etl.readers.text.subheads import is_glued
 from causal_etl.readers.text.typewritten import paragraphs_in
 from causal_etl.readers.text.unwrap import rejoined
 
-_BLOCK = re.compile(r"p|div|br|hr|li|[uod]l|d[dt]|h\d|pre|center|blockquote|section|article|caption|table|t[rdh]|body")
+_BLOCK = re.compile(
+    r"p|div|br|hr|li|[uod]l|d[dt]|h\d|pre|center|blockquote|section|article|(fig)?caption|table|t[rdh]|body"
+    r"|figure|aside|header|footer|nav|main"
+)
 _HIDDEN = {"script", "style", "title", "noscript", "template", "svg", "ix:header"}
 _HIDDEN_STYLE = re.compile(r"display: ?none|mso-hide: ?all", re.I)
 _EMPHASIS = re.compile(r"b|strong|i|em|u|h\d")
@@ -127,6 +131,8 @@ class _Collector:
         for fact in element.facts:
             self._facts[fact] = self._facts.get(fact, "") + text
         if not element.hidden:
+            if self._all_emphasised and not element.emphasised and is_glued("".join(self._pieces[-3:]), text):
+                self._end_paragraph()
             self._pieces.append(text)
             if not element.emphasised and any(character.isalnum() for character in text):
                 self._all_emphasised = False

@@ -41,6 +41,11 @@ def set_apart(text: str) -> str:
     return "\n".join(filter(None, pieces))
 
 
+def is_glued(emphasised: str, following: str) -> bool:
+    """Whether the bold words that open a paragraph are a heading, which only a style sheet sets off from the rest."""
+    return bool(re.match(r"[A-Z][a-z ]", following) and re.search(r"\w{3}[a-z][.:]?\Z", emphasised[-6:]))
+
+
 def is_usual_heading(line: str) -> bool:
     words = line.split()
     return bool(words) and len(_heading_words(words)) == len(words)
