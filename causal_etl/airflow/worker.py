@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 from airflow.sdk import get_current_context
 from airflow.sdk.exceptions import AirflowFailException, AirflowRescheduleException
@@ -13,7 +13,7 @@ from causal_etl import settings
 from causal_etl.airflow.names import WAREHOUSE_CONNECTION
 from causal_etl.connections import find_connection
 from causal_etl.errors import NonRetryableError, summary_of
-from causal_etl.pipeline.turns import TurnOver
+from causal_etl.pipeline.turns import PAUSE_SECONDS, TurnOver
 from causal_etl.warehouse import runs
 from causal_etl.warehouse.database import connect
 
@@ -30,7 +30,8 @@ def warehouse() -> Iterator[Engine]:
     except NonRetryableError as error:
         raise AirflowFailException(str(error)) from error  # skips the retries
     except TurnOver:
-        raise AirflowRescheduleException(datetime.now(UTC)) from None  # not counted as a try
+        next_turn = datetime.now(UTC) + timedelta(seconds=PAUSE_SECONDS)
+        raise AirflowRescheduleException(next_turn) from None  # not counted as a try
     finally:
         engine.dispose()
 

@@ -3,6 +3,8 @@
 import time
 
 TURN_SECONDS = 300
+# Airflow fails a task that is scheduled again before its executor has reported the end of the last turn.
+PAUSE_SECONDS = 30
 
 
 class TurnOver(Exception):

@@ -26,7 +26,7 @@ from tests.readers.test_filings import submission
 from tests.sources.conftest import rss, site  # noqa: F401  (fixtures)
 
 PATIENCE_SECONDS = 900
-SHORT_TURNS = "from causal_etl.pipeline import turns; turns.TURN_SECONDS = 0"
+SHORT_TURNS = "from causal_etl.pipeline import turns; turns.TURN_SECONDS, turns.PAUSE_SECONDS = 0, 15"
 
 
 class Cluster:
