@@ -15,10 +15,9 @@ if TYPE_CHECKING:
     from sqlalchemy import Connection, Engine, Row
 
 _WHY = "SELECT * FROM causal.why(:entity, :since, :until, :modality)"
-_WHY_IN_CONTEXT = """
-    SELECT said.*, previous_sentence, cause_refers_to, effect_refers_to
-    FROM causal.why(:entity, :since, :until, :modality) WITH ORDINALITY AS said
-    JOIN causal.statement_details USING (statement_id) ORDER BY ordinality
+_CONTEXT = """
+    SELECT quote, previous_sentence, cause_refers_to, effect_refers_to FROM causal.statement_details
+    WHERE statement_id = :id
 """
 _MODALITIES = ("actual", "forecast", "hypothetical", "negated", "any")
 _SHOWN = 10
@@ -53,32 +52,37 @@ def answer(
 ) -> None:
     from sqlalchemy import text
 
+    from causal_etl.analysis.digest_formats import passage
     from causal_etl.analysis.suggestions import resolve
 
     entity = resolve(connection, typed)
     if entity.type == "topic":
         raise UserError(f"{entity.name} is a topic. For what it moved, run: causal-etl digest '{entity.id}'")
     asked = {"entity": entity.id, "since": since, "until": until, "modality": None if modality == "any" else modality}
+    result = connection.execute(text(_WHY), asked)
+    columns, rows = list(result.keys()), result.all()
     if output_format != "table":
-        result = connection.execute(text(_WHY), asked)
-        write_rows(result.all()[:limit], list(result.keys()), output_format)
-    elif rows := connection.execute(text(_WHY_IN_CONTEXT), asked).all():
+        write_rows(rows[:limit], columns, output_format)
+    elif rows:
         click.secho(one_line(f"What moved {entity.label}"), bold=True)
         causes = [list(same) for _, same in groupby(rows, attrgetter("statement_id", "stories"))]
         for same in causes[: limit or _SHOWN]:
-            _write_cause(same[0], ", ".join(row.topic or "other causes" for row in same))
+            context = connection.execute(text(_CONTEXT), {"id": same[0].statement_id}).first()
+            _write_cause(same, passage(context) if context else same[0].quote)
         if more := len(causes[limit or _SHOWN :]):
             click.echo(f"\nAnd {more:,} more. --limit shows them.")
     else:
         click.echo(one_line(f"No story{' of those days' if since or until else ''} says what moved {entity.label}."))
 
 
-def _write_cause(row: "Row[Any]", topics: str) -> None:
-    from causal_etl.analysis.digest_formats import headline, indented, passage, stories
+def _write_cause(same: "list[Row[Any]]", quote: str) -> None:
+    """The rows share a quote, and differ only in their topics."""
+    from causal_etl.analysis.digest_formats import headline, indented, stories
 
+    row, topics = same[0], ", ".join(one.topic or "other causes" for one in same)
     first = f", from {row.first_published_at.astimezone(UTC).date()}" if row.first_published_at else ""
     cause = one_line(headline(row.metric, row.impact, topics))
     click.echo(f"\n{click.style(cause, bold=True)} ({stories(row.stories)}{first})")
-    click.echo(indented(f'"{one_line(passage(row))}"'))
+    click.echo(indented(f'"{one_line(quote)}"'))
     if row.url:
         click.secho(f"    {one_line(row.url)}", dim=True)

@@ -56,8 +56,8 @@ class Matches:
         self.connection, self.filters, self.company = connection, filters, company
         if filters.company and not company:
             self.company = next(iter(companies_like(connection, filters.company)), None)
-        self._scope = list(scope(filters, self.company))
-        self._conditions = [column("shown"), *self._scope, *content(filters)]
+        self._scope = [column("shown"), *scope(filters, self.company)]  # some indexes hold only what is shown
+        self._conditions = [*self._scope, *content(filters)]
         # With a LIMIT the planner bets on meeting matches early in the table, and reads all of it when there are none.
         connection.execute(text("SET LOCAL enable_seqscan = off"))
 

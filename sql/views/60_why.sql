@@ -22,10 +22,11 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
         FROM causal.links_between(since, until, why.modality)
         WHERE subject = (SELECT causal.id_of(entity)) AND (cause IS NULL OR cause LIKE 'topic:%')
         GROUP BY cause, metric, impact
+        ORDER BY (max(ARRAY[confidence, statement_id]))[2]  -- so that the quotes are read in the order of their table
     ) said
     JOIN causal.statement_details s ON s.statement_id = said.clearest[2]::bigint
     ORDER BY said.cause IS NULL, said.stories DESC,
-        (said.metric NOT IN ('action', 'other') AND said.impact <> 'none') IS NOT TRUE, said.clearest DESC, said.cause
+        (said.metric NOT IN ('action', 'other') AND said.impact <> 'none') IS NOT TRUE, said.clearest[1] DESC, s.statement_id, said.cause
 $$;
 
 COMMENT ON FUNCTION causal.why IS 'What is said to have moved an entity, most stories first, each with its clearest quote.';

@@ -58,6 +58,7 @@ def derived(marked, *, filing=None, **attributes):
         ("a glut outweighed the sanctions", ["oversupply"]),
         ("worries about global economic growth", ["economic slowdown"]),
         ("rate increases in the latter half", ["higher interest rates"]),
+        ("Quelmore's (QLMR) recall", ["recall"]),
         ("several other factors", []),
         ("it", []),
     ],

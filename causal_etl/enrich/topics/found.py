@@ -60,6 +60,8 @@ def _new_word(run: list[Token], text: str, *, is_head: bool) -> list[Token]:
         is_linked = token.word.endswith(_LINKS)
         if (token.tag == "adjective" and not is_linked) or not _is_new(_bare(token.word)):
             continue
+        if text.endswith(("(", "( ", ": "), 0, token.start) and text[token.start : token.end].isupper():
+            continue  # a ticker
         is_alone = is_head and place == len(run) - 1 and not (place and run[place - 1].tag == "name")
         is_alone = is_alone and not text.endswith(" in ", 0, token.start)  # a place
         if token.tag != "name" or is_linked or _names_a_cause(token, text, is_alone=is_alone):

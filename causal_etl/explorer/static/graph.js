@@ -17,7 +17,7 @@ export function graph(figure, colour) {
     itemStyle: { color: colour("accent") },
     label: {
       ...label,
-      position: sides.length > 1 ? "inside" : { left: "right", right: "left" }[sides[0]],
+      position: sides.length > 1 ? "top" : { left: "right", right: "left" }[sides[0]],
       fontWeight: 700,
       ...(sides.length > 1 && { width: undefined, padding: [6, 10], borderRadius: 8, backgroundColor: colour("accent"), color: colour("card") }),
     },
@@ -41,12 +41,12 @@ export function graph(figure, colour) {
   const scale = Math.min(...sides.map((_, side) => (inner - GAP * (counts[side] - 1)) / totals[side]));
   centre.localY = (1 - (scale * Math.max(...totals)) / inner) / 2;
   return {
-    height: inner + 34,
+    height: inner + 54,
     series: {
       type: "sankey",
       data: [centre, ...nodes.values()],
       links,
-      top: 14,
+      top: 34,
       bottom: 20,
       left: labelWidth + 8,
       right: labelWidth + 8,

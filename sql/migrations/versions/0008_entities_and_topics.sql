@@ -18,7 +18,9 @@ ALTER TABLE causal.statements
     ADD COLUMN event text,
     ADD COLUMN cause_direction text,
     ADD COLUMN subject_direction text;
-CREATE INDEX ON causal.statements (subject, published_at) INCLUDE (story_id, modality, metric, impact, polarity)
+-- With the views' join keys, which the planner asks an index for even when it drops the joins.
+CREATE INDEX ON causal.statements (subject, published_at)
+    INCLUDE (story_id, modality, metric, impact, polarity, document_id, extraction_id)
     WHERE shown AND subject IS NOT NULL;
 CREATE INDEX ON causal.statements USING gin (cause_entities);
 CREATE INDEX ON causal.statements USING gin (effect_entities);
