@@ -29,7 +29,7 @@ def drivers(matches: Matches, centre: str) -> list[Edge]:
     """The topics and entities in the causes of these statements. For a topic, the entities that are named with it."""
     kinds = {"cause_entities": ""} if centre.startswith(TOPIC) else {"cause_entities": "", "topics": TOPIC}
     edges = [
-        Edge(thing, polarity, stories, matches.filters.but(polarity=polarity or UNKNOWN, **as_cause(thing)))
+        Edge(thing, polarity, stories, matches.filters)
         for name, prefix in kinds.items()
         for found, polarity, stories in matches.stories_by(func.unnest(column(name)), column("polarity"))
         if (thing := prefix + found) != centre
@@ -40,7 +40,11 @@ def drivers(matches: Matches, centre: str) -> list[Edge]:
     topics = [edge for edge in edges if edge.thing.startswith(TOPIC) and edge.thing not in doubles]
     room = max(MOST_NEIGHBOURS - len({edge.thing for edge in topics}), _LEAST_ENTITIES)
     entities = _strongest((edge for edge in edges if not edge.thing.startswith(TOPIC)), room)
-    return _strongest([*entities, *_strongest(topics, MOST_NEIGHBOURS - len({edge.thing for edge in entities}))])
+    topics = _strongest(topics, MOST_NEIGHBOURS - len({edge.thing for edge in entities}))
+    return [
+        edge._replace(quotes=edge.quotes.but(polarity=edge.polarity or UNKNOWN, **as_cause(edge.thing)))
+        for edge in _strongest([*entities, *topics])
+    ]
 
 
 def affected(exposed: Iterable[Answer]) -> list[Edge]:
