@@ -199,6 +199,8 @@ def test_a_company_has_one_id_across_names_listings_and_years_and_no_successors_
     [
         ("Quillon Corp (NASDAQ: QLN)", ("company:QLN", "QLN", "Quillon Corp")),
         ("Quillon (QLN)", ("company:QLN", "QLN", "Quillon")),
+        ("Quillon Inc <QLN.N>", ("company:QLN", "QLN", "Quillon Inc")),
+        ("Quillon Inc. (QLN -3.21%)", ("company:QLN", "QLN", "Quillon Inc")),
         ("Quillon ( QLN.L )", ("company:QLN.L", "QLN.L", "Quillon")),
         ("Quillon (TSX: ACMX)", ("company:TSX:ACMX", "TSX:ACMX", "Quillon")),
         ("Quillon Corp ( ACMX.N )", ("company:quillon", "ACMX", "Quillon Corp")),  # an earlier holder of the ticker
