@@ -148,6 +148,10 @@ def test_pronouns_descriptions_and_bare_accounts_are_resolved_from_the_article(m
         ("Acme Inc profit falls\n{The decline} came from rain.", "other", "ACMX"),
         ("Acme Inc builds\nThe plant will bring {jobs to the city} in May.", "economy", None),
         ("{Chinese markets slid} on rain.", "share_price", "index:stocks_cn"),
+        ("Factories slow: Acme Inc\n{Sales fell} on rain.", "revenue", None),
+        ("Wall Street splits Acme\nAcme Inc will split. Acme is old.\n{Sales fell} on rain.", "revenue", "ACMX"),
+        ("Sukuk sell well\nThe plan helped {the market} in May.", "share_price", None),
+        ("Hype lifted {story stocks} in May.", "share_price", None),
         ("{Retailers cut prices} on weak demand.", "action", "sector:retail"),
     ],
 )
@@ -160,6 +164,7 @@ def test_other_things_are_subjects_too(marked, metric, expected):
     [
         ("Profit was 5 billion yen, or 30 yen a share, and 2 million euros.", []),
         ("A weak yen helped exports to China.", ["currency:JPY", "country:CN"]),
+        ("Cash Is The Rally's Best Ally\n" + "Rain fell. " * 60, []),
         ("The euro zone grew.", ["country:EU"]),
         ("Crude stocks rose at Marathon Oil.", ["commodity:oil", "company:MRO"]),
         ("The Wall Street Journal wrote of a U.S.-based firm in New Mexico.", []),

@@ -1,5 +1,6 @@
 """Where a text names companies, in full or again in short."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from causal_etl.enrich.entities.companies import Company, CompanyList
@@ -11,6 +12,8 @@ from causal_etl.enrich.entities.mentions.listed import listed_in
 from causal_etl.enrich.entities.mentions.names import NOT_IN_NAMES, Names
 from causal_etl.enrich.entities.things import things
 from causal_etl.enrich.entities.vocabulary import ABBREVIATIONS, ADJECTIVES, TRADES
+
+_SHORTEST_STORY = 600  # characters
 
 
 def find_companies(
@@ -35,7 +38,16 @@ def find_companies(
                 found = Mention(piece, by_ticker or companies.unlisted(Company(name=name)))
                 local |= {key: entity for key, entity in _short_names(names, [found]).items() if key not in local}
     by_start = {mention.span.start: mention for mention in reversed(sure)}
-    return [found for run in names.runs for found in _all_in(names, run, local, by_start)]
+    mentions = [found for run in names.runs for found in _all_in(names, run, local, by_start)]
+    counts = Counter(entity for _, entity in mentions)
+    return [found for found in mentions if counts[found.entity] > 1 or not _is_only_a_word(names, titles, found)]
+
+
+def _is_only_a_word(names: Names, titles: Titles, found: Mention) -> bool:
+    """As "Ally" is in "Cash Is a Rally's Best Ally", if the story goes on without it."""
+    if len(names.text) < _SHORTEST_STORY or not titles.hold(found.span.start) or found.entity in names.tagged:
+        return False
+    return names.ordinary.issuperset(name_words(names.name(found.span)))
 
 
 def _short_names(names: Names, sure: Sequence[Mention]) -> dict[str, Entity]:

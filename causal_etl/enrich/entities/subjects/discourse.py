@@ -147,7 +147,8 @@ class Discourse:
                     return otherwise
                 return otherwise if otherwise and not focus.headline_country else self._country(position)
             case "stocks":
-                return focus.just_named(position, of_type("index"), reach=1) or things().by_id["index:stocks"]
+                stocks = things().by_id["index:stocks"] if focus.names_any(of_type("index")) else None
+                return focus.just_named(position, of_type("index"), reach=1) or stocks
             case "rate":
                 return otherwise or focus.latest(position, of_type("rate"))
             case "price":

@@ -44,12 +44,12 @@ from causal_models.inference.segmenting import has_figure
 from causal_models.spans import Span
 
 _EMPTY_IT = re.compile(
-    r"it(?:['’]s)? (?:(?!to )\w+ ){0,3}?(?:hard|harder|easy|easier|difficult|(?:im)?possible|(?:un)?clear|important"
-    r"|tough|tougher|(?:un)?likely that|necessary|cheaper|time|worth|seems?|appears|looks|means|makes sense|takes"
-    r"|expensive|attractive|appealing|challenging|positive|negative|good|bad|great|better|unviable|because|no \w+"
+    r"it(?:['’]s)? (?:(?!to )\w+ ){0,3}?(?:hard|harder|easy|easier|(?:more )?difficult|(?:im)?possible|(?:un)?clear"
+    r"|important|tough|tougher|(?:un)?likely that|necessary|cheaper|time|worth|seems?|appears|looks|means|makes sense"
+    r"|takes|expensive|attractive|appealing|challenging|positive|negative|good|bad|great|better|unviable|no \w+"
     r"|feels|sounds|goes without|turns out)\b"
     r"|it(?:['’]s| is| was| \w+ be| \w+ have been| becomes| makes) "
-    r"(?:an?|not|very|really|just|all|about)\b(?! \w+(?:ed|ing)\b)",
+    r"(?:an?|not|very|really|just|all|about|(?:\w+ly )?because)\b(?! \w+(?:ed|ing)\b)",
     re.I,
 )
 _NATIONAL = INDICATORS | MAYBE_INDICATORS

@@ -32,7 +32,8 @@ _BYSTANDER_BEFORE = re.compile(
 )
 _BYSTANDER_AFTER = re.compile(
     r"(?:['’]s)?(?: \([^()]{1,30}\))? (?:[A-Z]\w+ ){0,2}(?:senior |chief |equity )?"
-    r"(?:analyst|economist|strategist|data\b|poll|survey|I/B/E/S|research note)"
+    r"(?:analyst|economist|strategist|data\b|poll|survey|I/B/E/S|research note|(?:flash )?PMI)"
+    r"| [Ss]ays\n"
 )
 _DATELINE_CITY = re.compile(r"\n([A-Z][A-Z ]+[A-Z])(?:[/,][^\n(]{0,40})? ?\(")
 
@@ -47,29 +48,41 @@ class Focus:
     def __init__(self, article: Article, tagged: Entity | None) -> None:
         """`tagged` is the one company that a vendor says the article is about."""
         self._article, self.tagged = article, tagged
-        self._headline = [found.entity for found in article.within(Span(0, len(article.text.partition("\n")[0])))]
+        self._title = Span(0, len(article.text.partition("\n")[0]))
+        self._headline = self.named(self._title)
 
     @cached_property
     def topic(self) -> Entity | None:
         """The company that the article is about: the headline's, else the vendor's, else one that it keeps naming."""
-        counts = Counter(filter(of_type("company"), self.named(Span(0, len(self._article.text)))))
+        article = self._article
+        counts = Counter(filter(of_type("company"), self.named(Span(0, len(article.text)))))
         in_headline = [entity for entity in self._headline if entity.type == "company"]
+        if in_headline and self._headline_has_a_pair:
+            return _clear_leader(Counter({one: counts[one] for one in in_headline}), at_least=3, ratio=2.5)
+        leader = _clear_leader(counts, at_least=3)
+        if leader and self._opens_with(leader) and (not in_headline or leader in in_headline):
+            return leader
         if in_headline and self._headline[0].type not in ("index", "currency"):
             most = max(in_headline, key=counts.__getitem__)
-            if counts[most] > 2.5 * counts[in_headline[0]]:
-                return most
-            return None if self._headline_has_a_pair else in_headline[0]
+            return most if counts[most] > 2.5 * counts[in_headline[0]] else in_headline[0]
         if self.tagged and counts[self.tagged] >= max(counts.values(), default=0) / 2:
             return self.tagged
         is_economic = self._headline and not _ECONOMIC.isdisjoint(self._headline_words)
-        is_about_other = is_economic or any(entity.type != "country" for entity in self._headline)
-        leader = None if is_about_other else _clear_leader(counts, at_least=3)
-        return leader if leader and leader.sector not in BROKERS else None  # a bank is often there for its research
+        if not leader or is_economic or any(entity.type != "country" for entity in self._headline):
+            return None
+        is_a_source = leader.sector in BROKERS or leader.id in COMMENTATORS
+        return leader if not is_a_source and leader in self.named(Span(0, article.sentences[:4][-1].end)) else None
+
+    def _opens_with(self, company: Entity) -> bool:
+        """Whether it is the subject of the body's first sentence, other than for its view of others."""
+        clauses = self._article.clauses(1) if len(self._article.sentences) > 1 else []
+        is_a_source = company.sector in BROKERS or company.id in COMMENTATORS
+        return any(one.owner == company and not (is_a_source and one.verb.word in REPORTING) for one in clauses[:1])
 
     @cached_property
     def _headline_has_a_pair(self) -> bool:
         """As "Acme, Harlowe to merge" has."""
-        names = [found for found in self._article.mentions[: len(self._headline)] if found.entity.type == "company"]
+        names = [found for found in self._article.within(self._title) if found.entity.type == "company"]
         return len(names) > 1 and self._article.text[names[0].span.end : names[1].span.start] in (", ", " and ")
 
     @cached_property
@@ -105,7 +118,7 @@ class Focus:
 
     @cached_property
     def _headline_words(self) -> list[str]:
-        return re.findall(r"[a-z]+", self._article.text.partition("\n")[0].lower())
+        return re.findall(r"[a-z]+", self._title.of(self._article.text).lower())
 
     def company(self, position: int) -> Entity | None:
         """The one under discussion: the article's, unless another has just been a subject."""
@@ -155,6 +168,9 @@ class Focus:
         fitting = set(filter(fits, self._headline))
         return fitting.pop() if len(fitting) == 1 and fits(self._headline[0]) else None
 
+    def names_any(self, fits: Test) -> bool:
+        return any(fits(entity) for _, entity in self._article.mentions)
+
     def named_in_sentence(self, position: int, fits: Test) -> list[Entity]:
         """Before this position."""
         return list(filter(fits, self.named(self._back(position, 0))))
@@ -187,7 +203,11 @@ class Focus:
             name
             for name, entity in self._article.mentions
             if entity.type == "company"
-            and (_BYSTANDER_AFTER.match(text, name.end) or _BYSTANDER_BEFORE.search(text, name.start - 45, name.start))
+            and (
+                _BYSTANDER_AFTER.match(text, name.end)
+                or _BYSTANDER_BEFORE.search(text, name.start - 45, name.start)
+                or (name.end == self._title.end and text.endswith(": ", 0, name.start))  # "Factories slow: Acme"
+            )
         }
 
     @cached_property
@@ -199,6 +219,6 @@ class Focus:
         return _clear_leader(homes, at_least=3)
 
 
-def _clear_leader(counts: Counter[Entity], at_least: int) -> Entity | None:
+def _clear_leader(counts: Counter[Entity], at_least: int, ratio: float = 2) -> Entity | None:
     (first, most), (_, second) = [*counts.most_common(2), (None, 0), (None, 0)][:2]
-    return first if most >= max(at_least, 2 * second) else None
+    return first if most >= max(at_least, ratio * second) else None

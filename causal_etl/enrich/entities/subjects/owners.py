@@ -9,6 +9,7 @@ from causal_etl.enrich.entities.subjects.implied import Measure, Pointer, read_m
 from causal_etl.enrich.entities.subjects.nouns import has_stranger, head, is_someone_elses
 from causal_etl.enrich.entities.subjects.tokens import Phrase, Token
 from causal_etl.enrich.entities.things import things
+from causal_etl.enrich.wording.tagging import usual_tag
 
 _PARTIES = words.GOVERNMENT | words.OTHERS
 _OUTSIDERS = words.OTHERS - words.COUNTED  # "its rivals", but not "its users"
@@ -143,10 +144,19 @@ def _named_owner(
             return None  # "the companies' stock prices"
         case "currency" if noun == "price":  # "the dollar price of gold"
             return None if entity.id in ("currency:USD", "currency:EUR") else entity
+        case "index" if token.word == "stocks" and place and _is_a_kind(tokens[place - 1]):
+            return None  # "story stocks"
+        case "index" if token.word == "street" and token.owns and metric != "share_price":
+            return None  # its analysts
         case "index" if token.word in ("street", "nasdaq") and metric not in ("share_price", "market_price", None):
             return None  # its bankers, or the exchange
     is_officer = any(other.word in words.OFFICERS for other in after)
     return None if has_stranger(after) and not is_officer else entity
+
+
+def _is_a_kind(token: Token) -> bool:
+    is_noun = usual_tag(token.word) in ("noun", None) and token.word.isalpha()
+    return is_noun and not (token.entity or token.owns or token.word in words.WORLDWIDE)
 
 
 def _is_a_persons(tokens: Sequence[Token], after: Sequence[Token], metric: str | None) -> bool:
