@@ -83,7 +83,8 @@ class InputFile:
     def _declared_encoding(self) -> str | None:
         with self.path.open("rb") as stream:
             top = stream.read(_HEAD).lstrip()
-        declared = self.charset or (top[:1] == b"<" and any_specified_encoding(top, search_zone=_HEAD))
+        stated = (any_specified_encoding(top, search_zone=zone) for zone in (8192, _HEAD) if top[:1] == b"<")
+        declared = self.charset or next(filter(None, stated), None)
         name = iana_name(declared or "ascii", strict=False)
         return None if name.startswith(("utf", "ascii", "latin_1")) else name  # as browsers do, Latin-1 means cp1252
 

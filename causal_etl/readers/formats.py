@@ -57,7 +57,7 @@ _ERROR_PAGE = re.compile(
 )
 _WIRE_ITEM = re.compile(r"<(?:\w+:)?(NewsML|newsItem|nitf)[\s>]")
 _MAIL_HEADERS = re.compile(r"(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*)+")
-_FACTIVA_PAGE = re.compile(r"""class=["']article [a-z]{2}Article["']|<title>\s*Factiva\s*<""")
+_FACTIVA_PAGE = [re.compile(r"""class=["']article [a-z]{2}Article["']"""), re.compile(r"<title>\s*Factiva\s*<")]
 _MARKDOWN_OPENING = re.compile(r"# \S.*\n\n|(?:---|\+\+\+)\n(?:.*\n){0,30}?title ?[:=]")
 _LABELLED_OPENING = re.compile(r"(?:[A-Za-z ]{2,20}: .*\n+){0,4}?(?:title|headline): .*\n+[A-Za-z ()]{2,20}:\s", re.I)
 _SUBTITLES = re.compile(r"WEBVTT|1\n[\d:,]+ --> ")
@@ -186,7 +186,7 @@ def _markup_format(file: InputFile, root: str) -> str:
     if "<ix:" in file.head or "/Archives/edgar/" in file.name:
         return "filings.standalone"
     words = _without_tags(file.head)
-    if _FACTIVA_PAGE.search(file.head) or database_of(words):
+    if any(sign.search(file.head) for sign in _FACTIVA_PAGE) or database_of(words):
         return "exports.html"
     if file.suffix in (".xls", ".xlsx") and root != "workbook":
         return "tables.html_table"
@@ -214,5 +214,5 @@ def _is_html_fragment(head: str) -> bool:
 
 
 def _without_tags(html: str) -> str:
-    html = re.sub(r"(?is)<(script|style|title)\b.*?(</\1>|\Z)", "", html)
+    html = re.sub(r"(?i)<(script|style|title|svg)\b(?:[^<]++|<(?!/\1>))*+(?:</\1>)?", "", html)
     return re.sub(r"<[^<>]*>|&#?\w+;", " ", re.sub(r"(?i)<(p|div|tr|br|h\d)\b", "\n<", html))

@@ -30,7 +30,8 @@ def read(file: InputFile) -> Iterator[Document | Rejected]:
 
 def _fields(article: str, file: InputFile) -> dict[str, str]:
     """The text starts at its own label, or at the first line that has no known one."""
-    lines, fields = article.split("\n"), {}
+    lines = article.split("\n")
+    fields: dict[str, str] = {}
     for index, line in enumerate(lines):
         if not line.strip():
             continue

@@ -157,10 +157,15 @@ def _is_body(part: MIMEPart) -> bool:
 def _words(part: MIMEPart, file: InputFile) -> str:
     """Of a text and its HTML twin, the HTML, whose paragraphs are sure, unless it says much less."""
     if part.get_content_maintype() == "multipart":
-        texts = [text for child in part.iter_parts() if (text := _words(child, file))]
-        if part.get_content_subtype() != "alternative" or not texts:
-            return "\n".join(texts)
-        return texts[-1] if len(texts[-1]) > len(texts[0]) / 2 else texts[0]
+        children = list(part.iter_parts())
+        if part.get_content_subtype() != "alternative" or len(children) < 2:
+            return "\n".join(filter(None, (_words(child, file) for child in children)))
+        plain, *richer = children
+        best = next(filter(None, (_words(child, file) for child in reversed(richer))), "")
+        if len(best) > len(_content(plain)) / 2 > 0:  # cleaning could only shorten the plain text
+            return best
+        fallback = _words(plain, file)
+        return best if len(best) > len(fallback) / 2 else fallback
     if not _is_body(part):
         return ""
     with part_of(file, _content(part), "body", part.get_content_charset()) as body, body.open() as stream:

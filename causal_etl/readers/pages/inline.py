@@ -15,11 +15,15 @@ _INLINE = re.compile(
     r"|\w+-[\w-]+"  # a site's own elements
 )
 _BLOCKS = ("p", "li", "h1", "h2", "h3", "h4", "div", "blockquote", "dd", "section", "article")
+# Most of a page is boxes within boxes, which libxml2 passes over far faster than Python could.
+_WITH_MARKUP = etree.XPath(
+    "descendant-or-self::*[* or comment()][self::p or text()[normalize-space()] or sup or span/sup]"
+)
 
 
 def flatten_sentences(tree: HtmlElement) -> None:
-    for block in list(tree.iter(*_BLOCKS)):
-        if len(block) and _is_running_text(block):
+    for block in _WITH_MARKUP(tree):
+        if block.tag in _BLOCKS and len(block) and _is_running_text(block):
             if block[0].tag in ("b", "strong") and not (block.text or "").strip():
                 _set_off(block[0])
             if block.tag == "div" and all(_INLINE.fullmatch(str(child.tag)) for child in block):

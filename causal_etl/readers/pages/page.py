@@ -29,7 +29,7 @@ from causal_etl.readers.text.unwrap import rejoined
 with warnings.catch_warnings(action="ignore"):  # about SOCKS proxies for a downloader that is never used
     import trafilatura
 
-_BETWEEN_PAGES = re.compile(r"(?<=</html>)\s*(?=<(?:!doctype|html))", re.I)
+_BETWEEN_PAGES = re.compile(r"</html>\s*(?=<(?:!doctype|html))", re.I)
 _SITE_FURNITURE = re.compile(r"<(a|nav|aside|footer|header|form|button)[\s>]", re.I)
 # Set among the article's paragraphs, but about something else.
 _ASIDE = re.compile(
@@ -64,6 +64,7 @@ def _read_page(html: str, file: InputFile) -> Iterator[Document | Rejected]:
         raise Unreadable("no_text", "The page is empty.")
     page = PageMetadata(tree, file.options)
     url, publisher, published, updated = page.url() or file.url, page.site(), page.published(), page.updated()
+    _drop_code(tree)
     if not page.is_one_article() and (listed := listings.articles_in(tree)):
         yield from _listed(listed, url, publisher, file)
         return
@@ -116,6 +117,13 @@ def _listed(
             )
         except Unreadable as error:
             yield error.at(f"article {number}", body)
+
+
+def _drop_code(tree: HtmlElement) -> None:
+    """It is most of a page, and the article finder copies the tree several times. Linked data may hold the text."""
+    etree.strip_elements(tree, "style", "svg", with_tail=False)
+    for script in tree.xpath("//script[not(@type='application/ld+json')]"):
+        script.drop_tree()
 
 
 def _article_text(tree: HtmlElement) -> str:

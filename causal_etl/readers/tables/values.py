@@ -30,7 +30,7 @@ def is_clock(value: object) -> bool:
 def as_clock(value: object) -> object:
     """A time of day that is written as a number: 1605, or a spreadsheet's fraction of a day. Others are unchanged."""
     if digits := re.fullmatch(r"([01]?\d|2[0-3])([0-5]\d)([0-5]\d)?", str(value)):
-        return time(*map(int, digits.groups("0")))
+        return time(int(digits[1]), int(digits[2]), int(digits[3] or 0))
     if re.fullmatch(r"0\.\d+", str(value)):
         return (datetime.min + timedelta(seconds=round(float(str(value)) * 86400))).time()  # noqa: DTZ901
     return value
