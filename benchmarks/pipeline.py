@@ -54,7 +54,7 @@ def _day_of_headlines(home: Path, headlines: int) -> list[Figure]:
     _write_headlines(home / "headlines.jsonl", headlines)
     (home / "sources.toml").write_text('[sources.wire]\ntype = "folder"\npath = "headlines.jsonl"\n')
     environment = {"AIRFLOW__DATABASE__SQL_ALCHEMY_CONN": f"sqlite:///{home}/airflow.db"}
-    with open_warehouse() as engine:
+    with open_warehouse(checked=False) as engine:
         started = time.perf_counter()
         run_dag("causal_news_daily", engine, logical_date=DAY, environment=environment)
         seconds = time.perf_counter() - started

@@ -4,10 +4,10 @@ from datetime import UTC, datetime
 import pytest
 
 from causal_etl import readers
+from causal_etl.cli.run import report
 from causal_etl.errors import SourceError
 from causal_etl.pipeline import intake
 from causal_etl.pipeline.inputs import Paths
-from causal_etl.warehouse import runs
 from tests.pipeline.harness import article, counts
 
 URL = "https://example.com/acme"
@@ -263,11 +263,13 @@ def test_a_correction_that_is_added_beside_its_row_replaces_it(pipeline, monkeyp
         assert pipeline.column("SELECT effect FROM causal.cause_effects") == [f"Sales at store 0 fell {percent}"]
 
 
-def test_the_run_records_what_was_unread_and_undated(pipeline):
+def test_the_run_records_what_was_unread_and_undated(pipeline, capsys):
     note = "The analyst expects the weakness to last until the summer, and sees no reason to buy the shares. " * 4
     pipeline.write(article(0, desk_view=note), article(1, published_at=None))
-    summary = pipeline.run()
-    assert "Undated: 1 " in runs.describe(summary)
+    report(pipeline.engine, pipeline.run())
+    printed = capsys.readouterr()
+    assert "Undated: 1 " in printed.out
+    assert "desk_view" in printed.err
     assert pipeline.column("SELECT field FROM causal.unread_fields") == ["desk_view"]
     assert "news.jsonl: unread:" in pipeline.column("SELECT message FROM causal.intakes")[0]
 
