@@ -13,6 +13,7 @@ from causal_etl.readers.tables.values import looks_like_date
 
 HEADER_ROWS = 30  # how far down a table its header may be
 NO_SEPARATOR = "\x1f"  # for a single column, where a comma is only a comma
+FENCE = re.compile(r"```\w*")  # around a table that was copied from a chat or a README
 
 _DATA = re.compile(r"\d[-/:.]\d|( [^ ]+){4}")
 _WORDS = re.compile(r"[^\W\d_]{2}\S*\s\S+\s+\S")
@@ -113,8 +114,9 @@ def _mostly(cells: Sequence[str], test: Callable[[str], object]) -> bool:
 
 def _top(head: str, delimiter: str) -> list[list[str]]:
     rows: list[list[str]] = []
+    lines = (line for line in head.split("\n") if not FENCE.fullmatch(line))
     with suppress(csv.Error):
-        rows.extend(islice(csv.reader(head.split("\n"), delimiter=delimiter, skipinitialspace=True), HEADER_ROWS))
+        rows.extend(islice(csv.reader(lines, delimiter=delimiter, skipinitialspace=True), HEADER_ROWS))
     return rows
 
 

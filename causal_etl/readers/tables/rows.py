@@ -10,6 +10,7 @@ from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.options import ReadOptions
 from causal_etl.readers.tables.columns import ENVELOPE, no_text_column, require_mapped
 from causal_etl.readers.tables.headers import (
+    FENCE,
     HEADER_ROWS,
     find_header,
     first_full_row,
@@ -24,7 +25,7 @@ Row = tuple[str, Sequence[object]]  # its position and its cells
 def records_of(
     rows: Iterator[Row | Rejected], file: InputFile, *, needs_header: bool = False
 ) -> Iterator[Record | Rejected]:
-    rows = (row for row in rows if isinstance(row, Rejected) or any(_labels(row[1])))
+    rows = (row for row in rows if isinstance(row, Rejected) or _is_filled(row[1]))
     top = list(islice(rows, HEADER_ROWS))
     labels = [[] if isinstance(row, Rejected) else _labels(row[1]) for row in top]
     try:
@@ -69,6 +70,11 @@ def _layout(
     numbers = [str(place + 1) for place in range(len(filled[0]))]
     score, index = find_header(top, options.model_copy(update={"columns": {}}))
     return numbers, index + 1 if score else start, options.model_copy(update={"columns": columns | given})
+
+
+def _is_filled(cells: Sequence[object]) -> bool:
+    texts = _labels(cells)
+    return any(texts) and not (len(texts) == 1 and FENCE.fullmatch(texts[0]))
 
 
 def _labels(cells: Sequence[object]) -> list[str]:
