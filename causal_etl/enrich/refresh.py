@@ -17,6 +17,10 @@ _DOCUMENTS_AT_ONCE = 1000
 _OUTDATED_AT_ONCE = 250
 
 _EXTRACTIONS_OF = text("SELECT extraction_id FROM causal.extractions WHERE document_id = ANY(:ids)")
+_EXTRACTED_REVISIONS = text("""
+    SELECT DISTINCT document_id FROM causal.documents JOIN causal.extractions USING (document_id)
+    WHERE identity IN (SELECT identity FROM causal.documents WHERE document_id = ANY(:ids))
+""")
 _WITH_A_CHOICE = text("""
     SELECT document_id FROM causal.extractions own
     WHERE model_version = (SELECT model_version FROM causal.activations ORDER BY activation_id DESC LIMIT 1)
@@ -36,7 +40,7 @@ def documents_loaded(connection: Connection, document_ids: Collection[int], sket
     lock_writes(connection)
     stories.enrol(connection, document_ids, sketches)
     _write_all(connection, document_ids)
-    choose_shown(connection, document_ids)
+    choose_shown(connection, connection.scalars(_EXTRACTED_REVISIONS, {"ids": list(document_ids)}).all())
 
 
 def group_stories(engine: Engine, document_ids: Collection[int]) -> None:
