@@ -18,6 +18,7 @@ from causal_models.errors import ModelError
 from causal_models.inference.onnx_scorer import GRAPHS, TOKENIZER
 from causal_models.inference.scores import QuantifiedScores, StatedScores
 from causal_models.nn.network import Network, word_vectors
+from causal_models.nn.smoothing import SMOOTHING, set_smoothing
 
 # Without VNNI, x86 adds pairs of products in 16 bits, which full 8-bit weights can overflow.
 _LARGEST_WEIGHT = 63
@@ -38,11 +39,16 @@ def _quantize(weight: Tensor, largest: int) -> tuple[Tensor, Tensor]:
 class _Linear(nn.Module):
     def __init__(self, *layers: nn.Linear) -> None:
         super().__init__()
-        rows, scale = _quantize(torch.cat([layer.weight for layer in layers]), _LARGEST_WEIGHT)
+        weight = torch.cat([layer.weight for layer in layers])
+        self.smoothing: Tensor | None
+        self.register_buffer(SMOOTHING, getattr(layers[0], SMOOTHING, None))  # joined layers have the same inputs
+        rows, scale = _quantize(weight if self.smoothing is None else weight / self.smoothing, _LARGEST_WEIGHT)
         self.columns, self.scale = nn.Buffer(rows.T.contiguous()), nn.Buffer(scale)
         self.bias = nn.Buffer(torch.cat([layer.bias.detach() for layer in layers]))
 
     def forward(self, inputs: Tensor) -> Tensor:
+        if self.smoothing is not None:
+            inputs = inputs * self.smoothing
         shape = [*inputs.shape[:-1], len(self.scale)]
         return _operator("DynamicQuantizeMatMul", [inputs, self.columns, self.scale, None, self.bias], shape)
 
@@ -174,6 +180,10 @@ def recover(architecture: Architecture, path: Path) -> Network:
         layer, _, layout = name.rpartition(".")
         rows = stored[name] if layout == "rows" else stored[name].T
         stored[f"{layer}.weight"] = rows * stored[f"{layer}.scale"].reshape(-1, 1)
+        if (factors := stored.get(f"{layer}.{SMOOTHING}")) is not None:
+            stored[f"{layer}.weight"] *= factors
+            # With the same factors, an encoder that retraining leaves alone is exported as it was.
+            set_smoothing(network.get_submodule(layer.replace("joined", "query")), factors)
     for name in [name for name in stored if name.endswith(("joined.weight", "joined.bias"))]:
         for part, weight in zip(("query", "key", "value"), stored[name].chunk(3), strict=True):
             stored[name.replace("joined", part)] = weight

@@ -18,15 +18,18 @@ from causal_models.inference.model import Model
 from causal_models.loading import open_model
 from causal_models.nn.network import Network
 from causal_models.nn.pruning import pruned
+from causal_models.nn.smoothing import smooth
 from causal_models.nn.storage import merge_adapters, open_network, save_networks
 from causal_models.nn.targets import Targets
 from causal_models.nn.torch_scorer import TorchScorer
+from causal_models.training.phases import Phase
 from causal_models.training.pseudo_labels import pseudo_labels, sentences_to_teach
 from causal_models.training.recipes import OWN_SHARE, TEACHERS_SHARE, NetworkRecipe, Recipe
 from causal_models.training.runs import PSEUDO_LABELS, TrainingRun
 from causal_models.training.tuning import choose_decisions
 
 _OWN = "own"
+_TEXTS_TO_SMOOTH_ON = 200
 
 
 def build(
@@ -53,6 +56,9 @@ def build(
         if teacher:
             phases[-1] = phases[-1].adding(PSEUDO_LABELS, TEACHERS_SHARE)
         networks[member] = run.train(member, first_weights(steps), phases)
+        if steps.architecture.gate_layer:
+            texts = _texts(steps.phases[-1])
+            smooth(networks[member], texts[:: 1 + len(texts) // _TEXTS_TO_SMOOTH_ON])
     folder = save_networks(output, name, networks)
     record = {
         member: {"phases": run.plans[member], "cut": steps.cut and asdict(steps.cut)}
@@ -68,8 +74,12 @@ def first_weights(recipe: NetworkRecipe) -> Network:
     if not recipe.cut:
         return Network.from_base(recipe.architecture)
     source = merge_adapters(open_network(locate("ensemble"), recipe.cut.member))
-    texts = [example.text for dataset in recipe.phases[0].mix for example in DATASETS[dataset]()]
+    texts = _texts(recipe.phases[0])
     return pruned(source, recipe.architecture, layers=recipe.cut.layers, tokens=recipe.cut.tokens, texts=texts)
+
+
+def _texts(phase: Phase) -> list[str]:
+    return [example.text for dataset in phase.mix for example in DATASETS[dataset]()]
 
 
 def finish(folder: ModelFolder, recipe: Recipe) -> ModelFolder:
