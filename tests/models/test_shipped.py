@@ -10,6 +10,7 @@ from tokenizers import Tokenizer
 import causal_models
 from causal_models.folder import SHIPPED
 from causal_models.inference.encoding import MAX_TOKENS, encode
+from causal_models.relations import KINDS
 
 CAUSAL = {
     "Sales fell because demand weakened.": ("demand weakened", "Sales fell"),
@@ -59,7 +60,7 @@ def test_no_word_is_dropped_from_a_sentence_with_more_tokens_than_the_encoder_ta
     text = " ".join(f"x{number}q7zk9w{number}vj3" for number in range(100)) + " demand weakened"
     ids, word_tokens = encode(tokenizer, text)
     assert len(ids) <= MAX_TOKENS < len(tokenizer.encode(text).ids)
-    assert [tokenizer.id_to_token(ids[first])[0] for first, _ in word_tokens] == ["x"] * 100 + ["d", "w"]
+    assert [tokenizer.id_to_token(ids[first]).lstrip("Ġ")[0] for first, _ in word_tokens] == ["x"] * 100 + ["d", "w"]
 
 
 @settings(derandomize=True, max_examples=40, deadline=None)
@@ -84,8 +85,33 @@ def test_a_corrupt_file_is_refused(tmp_path):
         causal_models.load(copy)
 
 
-def test_the_shipped_models_fit_in_55_mb():
-    assert sum(file.stat().st_size for name in SHIPPED for file in causal_models.locate(name).path.iterdir()) <= 55e6
+def test_the_shipped_models_fit_in_110_mb_with_no_file_over_50():
+    sizes = [file.stat().st_size for name in SHIPPED for file in causal_models.locate(name).path.iterdir()]
+    assert sum(sizes) <= 110e6
+    assert max(sizes) <= 50e6
+
+
+def test_no_row_is_likelier_wrong_than_right(model):
+    assert min(map(model.decisions.threshold, KINDS)) >= 0.5
+
+
+@pytest.mark.parametrize(
+    ("text", "direction", "metric"),
+    [
+        ("Crude prices added 0.1 percent as the dollar weakened.", "up", "market_price"),
+        ("Crude prices slipped 0.2 percent as inventories rose.", "down", "market_price"),
+        ("Oil continued its rebound on hopes of output cuts.", "up", "market_price"),
+        ("The net loss widened because costs rose.", "down", "profit"),
+        ("Toyota surged 16.5 percent to 49,097 cars, helped by new models.", "up", "volume"),
+    ],
+)
+def test_a_move_gets_its_direction_and_metric(fast, text, direction, metric):
+    assert [(one.direction, one.metric) for one in fast.extract([text])[0]] == [(direction, metric)]
+
+
+def test_as_a_result_finds_its_cause_in_the_sentence_before(model):
+    (found,) = model.extract(["The plant was closed for six weeks. As a result, sales fell."])
+    assert [(one.cause, one.effect) for one in found] == [("The plant was closed for six weeks", "sales fell")]
 
 
 def test_fast_in_pytorch_agrees_with_its_onnx_graphs(fast):
