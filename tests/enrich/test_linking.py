@@ -160,6 +160,66 @@ def test_other_things_are_subjects_too(marked, metric, expected):
 
 
 @pytest.mark.parametrize(
+    ("marked", "metric"),
+    [
+        ("A crash spilled {crude oil into a marsh} in May.", "other"),
+        ("Bad loans caused {the euro debt crisis} in May.", "cash_debt"),
+        ("Old models stalled {the German brand's momentum} in May.", "other"),
+        ("{Europe's largest economy grew} on exports.", "economy"),
+        ("{Japan's trading houses cut back} on weak returns.", "action"),
+        ("Crypto booms\nA shortage lifted {prices for graphics cards} in May.", "market_price"),
+        ("Mortgage rates climb\nA shortage lifted {prices} in May.", "market_price"),
+        ("India's economy slows\nThe law raised {storage costs} in May.", "cost"),
+        ("Acme Inc cheers\nThe truce lifted {carmaker shares across the globe} in May.", "share_price"),
+        ("Acme Inc lists\nProtests clouded {the market's outlook} in May.", "share_price"),
+        ("Demand would support {output matching Acme Inc's} in May.", "volume"),
+        ("{Senators slam Acme Inc} for its absence.", "other"),
+        ("Games lifted {Acme Inc's consoles and Harlowe Brands' toys} in May.", "volume"),
+        ("Ten games\nAcme Inc showed one. {It is being compared to a classic} for its looks.", "other"),
+        ("Brazil slows\nTariffs hurt {growth in Asia} in May.", "economy"),
+        ("Brazil slows\nTariffs hurt {the region's recovery} in May.", "economy"),
+        ("Acme Inc wins\n{Wall Street has warmed to it} on rain.", "share_price"),
+        ("Acme Inc fails\nA judge approved the plan, allowing {it to be sent to creditors} in May.", "action"),
+        ("Valley titan Ada Brenmark spoke. {Brenmark attracts attention} with her wealth.", "other"),
+    ],
+)
+def test_what_is_named_in_passing_is_no_subject(marked, metric):
+    assert subject(marked, metric) is None
+
+
+@pytest.mark.parametrize(
+    ("marked", "metric", "expected"),
+    [
+        ("{Acme Inc said on Monday it would pay U.S., British and Dutch regulators} over a scam.", "action", "ACMX"),
+        ("Acme Inc shuts a mill\nThe change will allow {it to close two ovens} in May.", "action", "ACMX"),
+        ("Acme Inc slips\nThe news sent {shares sliding more than 8 percent} in May.", "share_price", "ACMX"),
+        ("Acme Inc gains\nOrders kept {Europe's largest carmaker on course} in May.", "volume", "ACMX"),
+        ("Acme Inc balked, raising {speculation it wanted to buy a rival} in May.", "other", "ACMX"),
+        ("{The move by Acme Inc to drop the jack was foolish} given its buds.", "other", "ACMX"),
+        ("Acme Inc slips\nUnlike Tessary Motor Co and Harlowe Brands, {its profit fell} on rain.", "profit", "ACMX"),
+        ("Acme Inc warns\nAs Bloomberg reported, {the company cut jobs} on rain.", "action", "ACMX"),
+        ("Acme Inc fell. {Acme Commercial Anvils said it would cut jobs} on rain.", "action", "ACMX"),
+        ("Japan slows\nAbenomics <ID:L4N0IX0BD> ages. {Exports fell} on rain.", "economy", "country:JP"),
+        ("Orders lift {China HSBC flash PMI to a high} in May.", "economy", "country:CN"),
+        ("{The IT firm Acme Inc settled} over visas.", "action", "ACMX"),
+        ("{The deal will cost Acme Inc $9 billion} after tax.", "tax", "ACMX"),
+        ("A loss could mean {the end of Acme Inc's push into cars} in May.", "action", "ACMX"),
+        ("{The performance of Gucci} is due to rain.", "other", "PRTP.PA"),
+        ("Rain makes {it unlikely the Fed will move} in May.", "action", "institution:fed"),
+        ("Japanese stocks slide\nFunds closed, weighing on {stocks} in May.", "share_price", "index:stocks_jp"),
+        ("{Stocks in Asia were mixed} on the news.", "share_price", "index:stocks_asia"),
+        ("{The Nasdaq .IXIC} was held back by rain.", "share_price", "index:nasdaq"),
+        ("Treasuries fell as interest rates rose, lifting {yields} in May.", "rates", "rate:us_treasuries"),
+        ("{Interest rates on Treasuries rose} on the news.", "rates", "rate:us_treasuries"),
+        ("{The single currency bloc grew} on exports.", "economy", "country:EU"),
+        ("Oil slips\nThe deal led to {the worst price decline in a decade} in May.", "market_price", "commodity:oil"),
+    ],
+)
+def test_the_subject_is_found_past_what_stands_beside_it(marked, metric, expected):
+    assert subject(marked, metric) == expected
+
+
+@pytest.mark.parametrize(
     ("text", "ids"),
     [
         ("Profit was 5 billion yen, or 30 yen a share, and 2 million euros.", []),

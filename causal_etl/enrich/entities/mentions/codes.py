@@ -38,6 +38,6 @@ def code_at(text: str, position: int) -> Code | None:
     symbol = plain_ticker(code["symbol"] or code["quoted"])
     if code["quoted"] or US_EXCHANGE.match(code["exchange"]):
         return Code(symbol, symbol, in_us=True, bare=False)
-    if _FOREIGN_EXCHANGE.match(code["exchange"]):
+    if _FOREIGN_EXCHANGE.match(code["exchange"]) and code["exchange"] != "ID":  # a wire's link to another story
         return Code(f"{code['exchange'].upper()}:{code['symbol']}", symbol, in_us=False, bare=False)
     return None

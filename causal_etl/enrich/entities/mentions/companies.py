@@ -11,7 +11,7 @@ from causal_etl.enrich.entities.mentions.introduced import described, introducti
 from causal_etl.enrich.entities.mentions.listed import listed_in
 from causal_etl.enrich.entities.mentions.names import NOT_IN_NAMES, Names
 from causal_etl.enrich.entities.things import things
-from causal_etl.enrich.entities.vocabulary import ABBREVIATIONS, ADJECTIVES, TRADES
+from causal_etl.enrich.entities.vocabulary import ABBREVIATIONS, ADJECTIVES, TRADES, ordinary_words
 
 _SHORTEST_STORY = 600  # characters
 
@@ -33,7 +33,7 @@ def find_companies(
     for run in names.runs:
         if run.words[-1].start not in taken and (piece := described(names, run)) and taken.isdisjoint(range(*piece)):
             name = without_possessive(piece.of(names.text))
-            if name_key(name) not in local:
+            if name_key(name) not in local and not _is_a_unit(name, local):
                 by_ticker = companies.with_ticker(name, day) if name.isupper() and len(name) > 3 else None
                 found = Mention(piece, by_ticker or companies.unlisted(Company(name=name)))
                 local |= {key: entity for key, entity in _short_names(names, [found]).items() if key not in local}
@@ -41,6 +41,12 @@ def find_companies(
     mentions = [found for run in names.runs for found in _all_in(names, run, local, by_start)]
     counts = Counter(entity for _, entity in mentions)
     return [found for found in mentions if counts[found.entity] > 1 or not _is_only_a_word(names, titles, found)]
+
+
+def _is_a_unit(name: str, local: dict[str, Entity]) -> bool:
+    """As "Acme Commercial Anvils" is of Acme, though "Acme Chemical" may be a company of its own."""
+    first, *rest = name_words(name)
+    return first in local and first not in ordinary_words() and TRADES.isdisjoint(rest)
 
 
 def _is_only_a_word(names: Names, titles: Titles, found: Mention) -> bool:

@@ -108,6 +108,8 @@ def described(names: Names, run: Capitals) -> Span | None:
         return None
     if not NOT_COMPANIES.isdisjoint(words) or names.follows_article(piece):
         return None
+    if len(words) > 2 and name.isupper():  # a subheading that runs on into its paragraph
+        return None
     if len(words) == 2 and not has_ending and name.split()[-1] in names.speakers:
         return None
     is_common = names.ordinary.issuperset(words) and (len(words) == 1 or run.opens_sentence)

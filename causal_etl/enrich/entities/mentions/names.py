@@ -34,7 +34,7 @@ _ENDINGS = LEGAL_FORMS | WRAPPERS
 _DESCRIBED = "|".join(
     noun
     for noun in COMPANY_NOUNS
-    if noun not in ("bank", "owner", "parent", "developer", "builder", "contractor", "publisher", "major")
+    if noun not in ("bank", "owner", "parent", "developer", "builder", "contractor", "publisher", "major", "titan")
 )
 # Only a company has these said of it.
 _SURE_BEFORE = re.compile(rf"(?:\b[Ss]hares (?:of|in)|\b(?:{_DESCRIBED})|(?<=[a-z])maker|-listed) \Z")

@@ -26,7 +26,7 @@ _OF_A_COUNTRY = re.compile(
     r"(?P<owns>['’]s)?[ -](?:(?:benchmark|main|blue-chip|key|government|sovereign|(?:\d+|two|five|ten)-year) )*"
     r"(?:(?P<stocks>shares|stocks|equities|(?:stock|share|equity) (?:markets?|index\w*|futures)"
     r"|(?:(?<=benchmark )|(?<=blue-chip ))index)"
-    r"|(?P<bonds>(?:bond|debt) (?:yields?|markets?|prices)|bonds|yields?|borrowing costs)"
+    r"|(?P<bonds>(?:bond|debt) (?:yields?|markets?|prices)|bonds|(?<=sovereign )debt|yields?|borrowing costs)"
     r"|(?P<bank>central bank)"
     rf"|(?P<currency>{'|'.join(sorted(CURRENCY_UNITS))})(?! estate| wages?| GDP| econ| prince))\b",
     re.I,
@@ -72,6 +72,8 @@ def _is_meant(text: str, span: Span, name: Name, titles: Titles) -> bool:
     if _ONLY_AN_ORIGIN.match(text, span.end) or (name.words == ("stocks",) and before.lower() in _IN_STORE):
         return False
     if name.words == ("Washington",) and after.lower() in ("state", "post", "mutual"):
+        return False
+    if kind == "commodity" and text.endswith(("currency and ", "currencies and "), 0, span.start):  # a bank's unit
         return False
     if kind == "currency" and (before.lower() in AMOUNTS or before[-1:].isdigit()):
         return False

@@ -9,10 +9,12 @@ from causal_etl.enrich.entities.subjects.implied import Measure, Pointer
 from causal_etl.enrich.entities.subjects.nouns import has_stranger, head
 from causal_etl.enrich.entities.subjects.owners import Owner
 from causal_etl.enrich.entities.subjects.speakers import speaker
+from causal_etl.enrich.entities.subjects.tokens import Token
 from causal_etl.enrich.entities.things import things
 from causal_etl.enrich.entities.vocabulary import (
     ACCOUNTS,
     BROKERS,
+    COMMENTATORS,
     COMPANY_NOUNS,
     COMPANY_VERBS,
     GROUPS,
@@ -24,6 +26,9 @@ from causal_etl.enrich.entities.vocabulary import (
 from causal_models.spans import Span
 
 _IT_AND_VERB = re.compile(r"it(?: (?:also|has|had|will|would|is|was|now|later|still))* (\w+)", re.I)
+_IT_TO_ACT = re.compile(  # "led it to close", "it has had to close", "helped it close"
+    r"it (?:(?:has |will |would )?(?:had|has|have) )?to (?!be |an? |the )|(?:(?<=help )|(?<=helped )|(?<=helping ))it "
+)
 _LINK_TO_ACTOR = re.compile(r",? (which|who|that|to) \Z")  # "Acme, which fell", "forced Acme to close"
 _TURNS = (", and ", ", but ", ", while ")  # to a new subject
 _ITSELF = ACCOUNTS | PARTS | {"economy", "government"}
@@ -32,6 +37,14 @@ _COMPANY = of_type("company")
 _BUSINESSES = {f"{noun}s" for noun in COMPANY_NOUNS} | {"companies", "rivals", "competitors"}
 _PRICED = of_type("commodity", "currency", "rate", "index")
 _ITS_ACCOUNT = re.compile(rf"its (?:[\w-]+ ){{0,2}}(?:{'|'.join(sorted(ACCOUNTS))})\b", re.I)
+
+
+def _is_a_bond(entity: Entity) -> bool:
+    return entity.type == "rate" and entity.id.endswith(("bonds", "treasuries"))
+
+
+def _has_a_price(entity: Entity) -> bool:
+    return _is_a_bond(entity) if entity.type == "rate" else _PRICED(entity)
 
 
 class Discourse:
@@ -70,6 +83,17 @@ class Discourse:
         clauses = [*self._clauses_before(position), *(self._article.clauses(sentence - 1) if sentence else ())]
         is_named = bool(self._focus.named_in_sentence(position, lambda one: one == company))
         return is_named or any(self.resolve(clause.owner) == company for clause in clauses)
+
+    def opens_sentence(self, company: Entity, position: int) -> bool:
+        return any(clause.owner == company for clause in self._clauses_before(position)[:1])
+
+    def stocks(self, name: Token) -> Entity | None:
+        """Plain "stocks" are the headline's, and in a company's story "Wall Street" is its analysts."""
+        if name.word == "street" and self._focus.topic:
+            return None
+        local = self._focus.leading(lambda entity: entity.type == "index" and things().home(entity) is not None)
+        is_local = local and local.id.startswith("index:stocks_") and not name.capital
+        return local if is_local else name.entity
 
     def bonds(self, position: int) -> Entity:
         """Whose they are, in "the 10-year yield rose"."""
@@ -115,7 +139,7 @@ class Discourse:
                 return focus.latest(position, of_type(kind))
 
     def _owner_of(self, measure: Measure) -> Entity | None:
-        focus, (kind, position, otherwise) = self._focus, measure
+        focus, (kind, position, otherwise, is_output) = self._focus, measure
         match kind:
             case "account":
                 holder = self._filer or self._account_holder(position, otherwise)
@@ -123,7 +147,8 @@ class Discourse:
             case "quantity":
                 if otherwise:  # "demand in China" may be anyone's
                     return self._filer or (otherwise if otherwise.type != "country" else None)
-                return self._reporting(position) or self._speaking(position) or self._part_of_economy(position)
+                found = self._reporting(position) or self._speaking(position) or self._part_of_economy(position)
+                return None if found and found.type == "country" and not (is_output or focus.is_a_survey) else found
             case "unnamed":
                 surveyed = Measure("surveyed", position)
                 return self._reporting(position) or self._speaking(position) or self.resolve(surveyed)
@@ -139,7 +164,7 @@ class Discourse:
             case "activity":
                 if focus.topic and not (otherwise or self._is_national(position)):
                     return self._reporting(position) or self._speaking(position)
-                return otherwise or self._country(position)
+                return otherwise or self._speaking(position) or self._country(position)
             case "indicator":
                 if focus.topic and not (
                     focus.headline_country or focus.named_in_sentence(position, of_type("country"))
@@ -147,19 +172,23 @@ class Discourse:
                     return otherwise
                 return otherwise if otherwise and not focus.headline_country else self._country(position)
             case "stocks":
-                stocks = things().by_id["index:stocks"] if focus.names_any(of_type("index")) else None
+                stocks = things().by_id["index:stocks"] if focus.names_any(of_type("index")) else otherwise
                 return focus.just_named(position, of_type("index"), reach=1) or stocks
             case "rate":
                 return otherwise or focus.latest(position, of_type("rate"))
+            case "yield":
+                bonds = focus.latest(position, _is_a_bond)
+                return bonds or (things().by_id["rate:bonds"] if focus.names_any(of_type("rate")) else None)
             case "price":
-                found = focus.just_named(position, of_type("commodity"), reach=0) or focus.in_headline(_PRICED)
-                return found or self._part_of_economy(position) or focus.just_named(position, _PRICED, reach=1)
+                found = focus.just_named(position, of_type("commodity"), reach=0) or focus.in_headline(_has_a_price)
+                return found or self._part_of_economy(position) or focus.just_named(position, _has_a_price, reach=1)
 
     def _it(self, position: int) -> Entity | None:
         """The subject of an earlier clause, else of the sentence before."""
         article, focus = self._article, self._focus
         verb = _IT_AND_VERB.match(article.text, position)
-        is_a_companys = not verb or verb[1] in COMPANY_VERBS  # "its", or "it expects"
+        is_made_to_act = bool(_IT_TO_ACT.match(article.text, position))
+        is_a_companys = not verb or verb[1] in COMPANY_VERBS or is_made_to_act  # "its", or "it expects"
         earlier = self._clauses_before(position)
         companies = (one for one in earlier if isinstance(one.owner, Entity) and _COMPANY(one.owner))
         turns = [clause for clause in companies if article.text.endswith(_TURNS, 0, clause.start)]
@@ -172,7 +201,7 @@ class Discourse:
             return named[-1] if named[-1] == focus.topic or len(named) == 1 else None
         if earlier:
             is_comment = all(clause.verb.word in REPORTING and not has_stranger(clause.opening) for clause in earlier)
-            is_own = focus.topic and _ITS_ACCOUNT.match(article.text, position)
+            is_own = focus.topic and (_ITS_ACCOUNT.match(article.text, position) or is_made_to_act)
             return focus.company(position) if is_own or (is_comment and is_a_companys) else None
         sentence = article.sentence_at(position)
         if not verb and position > article.sentences[sentence].start + 1:  # "After its shares fell, Acme ..."
@@ -201,7 +230,9 @@ class Discourse:
         akin = BROKERS if sector in BROKERS else (sector,)
 
         def fits(entity: Entity | None) -> bool:
-            return entity is not None and _COMPANY(entity) and (not sector or entity.sector in (None, *akin))
+            if not entity or (entity.id in COMMENTATORS and not self.is_about(entity)):
+                return False
+            return _COMPANY(entity) and (not sector or entity.sector in (None, *akin))
 
         focus, sentence = self._focus, self._article.sentence_at(position)
         named = focus.named_in_sentence(position, fits)

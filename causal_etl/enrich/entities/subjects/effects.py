@@ -20,6 +20,8 @@ from causal_etl.enrich.entities.subjects.tokens import (
     opening_phrases,
 )
 from causal_etl.enrich.entities.vocabulary import (
+    ACCOUNTS,
+    AFFECTING_VERBS,
     AUXILIARIES,
     COMPANY_NOUNS,
     CONJUNCTIONS,
@@ -32,6 +34,7 @@ from causal_etl.enrich.entities.vocabulary import (
     PARTS,
     PREPOSITIONS,
     REPORTING,
+    STATECRAFT,
     TRADING_VERBS,
     VERBS,
     VERBS_OR_NOUNS,
@@ -45,15 +48,16 @@ from causal_models.spans import Span
 
 _EMPTY_IT = re.compile(
     r"it(?:['’]s)? (?:(?!to )\w+ ){0,3}?(?:hard|harder|easy|easier|(?:more )?difficult|(?:im)?possible|(?:un)?clear"
-    r"|important|tough|tougher|(?:un)?likely that|necessary|cheaper|time|worth|seems?|appears|looks|means|makes sense"
+    r"|important|tough|tougher|(?:un)?likely (?:that|the)|necessary|cheaper|time|worth|seems?|appears|looks"
     r"|takes|expensive|attractive|appealing|challenging|positive|negative|good|bad|great|better|unviable|no \w+"
-    r"|feels|sounds|goes without|turns out)\b"
+    r"|means|makes sense|feels|sounds|goes without|turns out)\b"
     r"|it(?:['’]s| is| was| \w+ be| \w+ have been| becomes| makes) "
     r"(?:an?|not|very|really|just|all|about|(?:\w+ly )?because)\b(?! \w+(?:ed|ing)\b)",
     re.I,
 )
 _NATIONAL = INDICATORS | MAYBE_INDICATORS
 _OF_A_BUSINESS = ("revenue", "profit", "margin", "cost", "volume", "cash_debt")
+_ACCOUNTS = ACCOUNTS | {"performance", "growth"}
 _NUMBERS = MAYBE_ACCOUNTS | MOVES | {"increase", "decrease", "improvement"}
 _PRICED = {
     "share_price": ("index", "company", "sector"),
@@ -64,13 +68,24 @@ _PRICED = {
 
 def find_subject(article: Article, discourse: Discourse, effect: Span, metric: str | None) -> Entity | None:
     subject = _best_guess(article, discourse, effect, metric)
-    if not subject or subject.type != "company":
-        return discourse.bonds(effect.start) if subject and subject.id == "rate:bonds" else subject
+    if not subject:
+        return None
     tokens = article.tokens(effect)
+    if subject.type != "company":
+        return _thing_meant(discourse, subject, tokens, metric)
     if any(token.entity == subject for token in tokens):  # but not in "the new iPhone is lighter"
         is_of_a_product = metric in ("other", "market_price") and article.names_only_a_brand(tokens, subject)
-        return None if is_of_a_product else subject
+        is_of_a_business = metric == "other" and any(token.word in _ACCOUNTS for token in tokens)
+        return None if is_of_a_product and not is_of_a_business else subject
     return subject if _is_implied(discourse, subject, tokens, metric) else None
+
+
+def _thing_meant(discourse: Discourse, thing: Entity, tokens: Sequence[Token], metric: str | None) -> Entity | None:
+    if thing.type == "commodity" and metric in ("other", "action"):  # not in "oil poured into the sea"
+        return thing if any(token.word in MEASURES for token in tokens) else None
+    if thing.id == "index:stocks":
+        return next((discourse.stocks(token) for token in tokens if token.entity == thing), thing)
+    return discourse.bonds(tokens[0].start) if thing.id == "rate:bonds" else thing
 
 
 def _is_implied(discourse: Discourse, company: Entity, tokens: Sequence[Token], metric: str | None) -> bool:
@@ -78,6 +93,10 @@ def _is_implied(discourse: Discourse, company: Entity, tokens: Sequence[Token], 
     said = {token.word for token in tokens}
     if not said.isdisjoint(("we", "us", "our", "shares", "stock")):
         return True
+    if [token.word for token in tokens[:2]] == ["it", "to"]:  # what is made to act is seldom a product
+        return discourse.is_about(company) or discourse.is_in_view(company, tokens[0].start)
+    if tokens[0].word == "it" and metric == "other" and not discourse.is_about(company):
+        return discourse.opens_sentence(company, tokens[0].start)
     is_of_a_business = (
         metric != "other" or discourse.reports_on(company) or not said.isdisjoint([*COMPANY_NOUNS, *PARTS])
     )
@@ -87,7 +106,7 @@ def _is_implied(discourse: Discourse, company: Entity, tokens: Sequence[Token], 
 def _best_guess(article: Article, discourse: Discourse, effect: Span, metric: str | None) -> Entity | None:
     tokens = _without_view(_without_lead_in(article.tokens(effect)))
     if tokens and _is_empty_it(article.text, tokens):
-        tokens = _infinitive_clause(tokens)
+        tokens = _clause_after_it(tokens)
     if not tokens or tokens[0].word == "what":
         return None
     if _is_verb_phrase(article, tokens):
@@ -104,9 +123,12 @@ def _is_empty_it(text: str, tokens: Sequence[Token]) -> bool:
     return (is_judgement and said[0] not in WILLING) or bool(_EMPTY_IT.match(text, tokens[0].start))
 
 
-def _infinitive_clause(tokens: list[Token]) -> list[Token]:
-    """The end of "it is harder for | Acme to borrow"."""
+def _clause_after_it(tokens: list[Token]) -> list[Token]:
+    """The end of "it is harder for | Acme to borrow" and of "it is unlikely that | Acme will borrow"."""
     said = [token.word for token in tokens[:10]]
+    for place, (word, following) in enumerate(pairwise(said[:5]), 1):
+        if word in ("likely", "unlikely") and following in ("that", "the"):
+            return _without_lead_in(tokens[place:])
     return tokens[said.index("for") + 1 :] if "for" in said[:5] and "to" in said[said.index("for") :] else []
 
 
@@ -146,7 +168,7 @@ def _of_clause(discourse: Discourse, tokens: list[Token], metric: str | None, is
         return priced
     if found or not phrases or not _names_no_party(phrases[0].tokens):
         return None
-    affected = _affected(phrases, predicate[1:] if metric != "action" else [], metric)
+    affected = _affected(phrases, predicate[1:] if metric != "action" else [], metric) or _done_to(predicate)
     return discourse.resolve(affected or _the_company(tokens) or _implied_by_metric(phrases, metric))
 
 
@@ -160,7 +182,8 @@ def _implied_by_metric(phrases: Sequence[Phrase], metric: str | None) -> Measure
     said = {token.word for token in tokens}
     if metric == "economy" and said & MEASURES:
         return Measure("indicator" if said & _NATIONAL else "condition", tokens[0].start)
-    if metric in ("share_price", "market_price") and len(phrases) == 1 and head(tokens) in MOVES:
+    is_a_move = head(phrases[0].tokens) in MOVES and (len(phrases) == 1 or "price" in said)
+    if metric in ("share_price", "market_price") and is_a_move:
         return Measure("move", tokens[0].start)
     if metric in ("other", None) and head(phrases[0].tokens) in _NUMBERS:
         return Measure("result", tokens[0].start)
@@ -171,7 +194,7 @@ def _implied_by_metric(phrases: Sequence[Phrase], metric: str | None) -> Measure
 
 def _the_company(tokens: Sequence[Token]) -> Owner:
     """Words such as "the company", wherever they stand: "fees that the company earns", "a hole in its accounts"."""
-    is_anonymous = not any(token.entity or token.word in OTHERS for token in tokens)
+    is_anonymous = not any(token.entity.type != "country" if token.entity else token.word in OTHERS for token in tokens)
     for article, noun in pairwise(tokens):
         if article.word == "its" and is_anonymous:
             return Pointer("it", article.start)
@@ -190,10 +213,20 @@ def _affected(phrases: Sequence[Phrase], predicate: list[Token], metric: str | N
     for place, phrase in enumerate(phrases[:4]):
         if is_someone_elses(phrase.tokens):
             return None
-        if place and (found := owner(phrases[place:], metric)) and _is_affected(found, phrase, metric):
+        if (
+            place
+            and (found := owner(phrases[place:], metric))
+            and (_is_affected(found, phrase, metric) or (phrase.link == "by" and head(phrases[0].tokens) in STATECRAFT))
+        ):
             return found
     is_another_named = any(token.entity for phrase in phrases for token in phrase.tokens)
     return None if is_another_named else _object(predicate, metric)
+
+
+def _done_to(predicate: Sequence[Token]) -> Entity | None:
+    """The company in "the deal | will cost Acme dearly"."""
+    objects = (token.entity for verb, token in pairwise(predicate[:4]) if verb.word in AFFECTING_VERBS)
+    return next((entity for entity in objects if entity and entity.type == "company"), None)
 
 
 def _is_affected(found: Entity | Pointer | Measure, phrase: Phrase, metric: str | None) -> bool:
@@ -204,7 +237,9 @@ def _is_affected(found: Entity | Pointer | Measure, phrase: Phrase, metric: str 
         )
     if phrase.link == "by":
         return metric != "other"
-    if phrase.link == "for" or (phrase.link == "of" and phrase.tokens[0].word in POSSESSIVES):
+    if phrase.link == "for" or (
+        phrase.link == "of" and (phrase.tokens[0].word in POSSESSIVES or phrase.tokens[0].owns)
+    ):
         return True
     return phrase.link in ("of", "at", "in", "on") and metric not in ("other", "action")
 
@@ -227,8 +262,9 @@ def _without_lead_in(tokens: list[Token]) -> list[Token]:
     while tokens and not tokens[0].entity:
         first = tokens[0]
         if first.word in PREPOSITIONS and first.word != "to":
-            comma = next((place for place, token in enumerate(tokens[:14]) if token.is_mark), 0)
-            tokens = tokens[comma + 1 :]
+            is_a_day = len(tokens) > 1 and tokens[1].word.endswith("day")  # "on Monday" needs no comma
+            comma = next((place for place, token in enumerate(tokens[: 3 if is_a_day else 14]) if token.is_mark), 0)
+            tokens = tokens[max(comma, is_a_day) + 1 :]
         elif len(tokens) > 2 and _is_preamble(tokens):
             tokens = tokens[2:]
         elif first.is_mark or is_adverb(first) or (first.word in CONJUNCTIONS and len(tokens) > 1):
@@ -259,6 +295,8 @@ def _is_verb_phrase(article: Article, tokens: Sequence[Token]) -> bool:
     ):
         return True
     following = tokens[1].word if len(tokens) > 1 else ""
+    if following == "to" and first.word.endswith("ing") and first.word not in MEASURES:  # "aiming to triple"
+        return True
     return following in ("its", "the", "a", "an") and (
         first.word.endswith(("ed", "ing")) or first.word in VERBS_OR_NOUNS
     )
@@ -272,7 +310,7 @@ def _without_view(tokens: list[Token]) -> list[Token]:
         if token.word in VIEWS and place + 3 < len(tokens):
             rest = tokens[place + 1 :]
             opens = (at for at, one in enumerate(rest[:4], 1) if one.word in ("that", "whether"))
-            return rest if rest[0].word == "the" else next((rest[at:] for at in opens), tokens)
+            return rest if rest[0].word in ("the", "it") else next((rest[at:] for at in opens), tokens)
     return tokens
 
 

@@ -35,6 +35,7 @@ _BYSTANDER_AFTER = re.compile(
     r"(?:analyst|economist|strategist|data\b|poll|survey|I/B/E/S|research note|(?:flash )?PMI)"
     r"| [Ss]ays\n"
 )
+_AND = re.compile(r"(?: \([^()]{1,30}\))? (?:and|or) ")
 _DATELINE_CITY = re.compile(r"\n([A-Z][A-Z ]+[A-Z])(?:[/,][^\n(]{0,40})? ?\(")
 
 Test = Callable[[Entity], bool]
@@ -199,19 +200,21 @@ class Focus:
     @cached_property
     def _bystanders(self) -> set[Span]:
         text = self._article.text
-        return {
-            name
-            for name, entity in self._article.mentions
-            if entity.type == "company"
-            and (
+        found: list[Span] = []
+        for name, entity in self._article.mentions:
+            if entity.type == "company" and (
                 _BYSTANDER_AFTER.match(text, name.end)
                 or _BYSTANDER_BEFORE.search(text, name.start - 45, name.start)
+                or (found and _AND.fullmatch(text, found[-1].end, name.start))  # "unlike Acme and Harlowe"
                 or (name.end == self._title.end and text.endswith(": ", 0, name.start))  # "Factories slow: Acme"
-            )
-        }
+            ):
+                found.append(name)
+        return set(found)
 
     @cached_property
     def _main_country(self) -> Entity | None:
+        if self._headline_words[:1] in (["global"], ["world"], ["worldwide"]):
+            return None
         homes = Counter(filter(None, (things().home(mention.entity) for mention in self._article.mentions)))
         dateline = _DATELINE_CITY.search(self._article.text, 0, 400)
         if home := dateline and things().cities.get(dateline[1].title()):

@@ -23,9 +23,12 @@ MeasureKind = Literal[
     "move",  # a share's or another price's: "a weekly decline"
     "stocks",
     "rate",
+    "yield",
 ]
 
-_ACCOUNT = re.compile(r"\b(?:(?:share|stock) price|market (?:value|cap|share)|(?:top|bottom) line)$")
+_ACCOUNT = re.compile(
+    r"\b(?:(?:share|stock) price|deposit[ao]ry receipts|market (?:value|cap|share)|(?:top|bottom) line)$"
+)
 _INDICATOR = re.compile(
     r"\b(?:domestic (?:product|demand)|(?:labou?r|jobs?) market|job (?:growth|creation|gains)|consumer prices"
     r"|(?:trade|budget) (?:gap|deficit|surplus)"
@@ -50,11 +53,14 @@ class Measure(NamedTuple):
     kind: MeasureKind
     position: int
     otherwise: Entity | None = None  # its owner, if the text is about no other: the sector, for "car sales"
+    is_output: bool = False  # as "production" is and "costs" are not, so that it may be a whole economy's
 
 
 def read_pointer(tokens: Sequence[Token]) -> Pointer | None:
     said = [token.word for token in tokens]
     start = tokens[0].start
+    if said == ["its", "own"]:
+        return None
     if ("its" in said and said[0] != "the") or said[0] == "it":
         return Pointer("it", start)
     if "our" in said or said in (["we"], ["us"]):
@@ -63,6 +69,13 @@ def read_pointer(tokens: Sequence[Token]) -> Pointer | None:
         return Pointer("they", start)
     if said[0] in ("company", "group") and len(said) > 1:
         return Pointer("company", start)
+    if (
+        tokens[0].owns
+        and said[1:2]
+        and (said[1] == "no" or said[1].endswith("est"))
+        and head(tokens) in words.COMPANY_NOUNS
+    ):
+        return Pointer("company", start, words.COMPANY_NOUNS[head(tokens)])  # "Europe's largest carmaker"
     if said[0] not in ("the", "this"):
         return None
     owners = (place for place, token in enumerate(tokens) if token.owns and token.word not in ("world", "year"))
@@ -87,8 +100,9 @@ def read_pointer(tokens: Sequence[Token]) -> Pointer | None:
 
 
 def _is_another_owner(token: Token, said: list[str]) -> bool:
-    """As in "a company's revenue" and "the companies' shares"."""
-    return token.word in words.GROUPS or (said[0] in ("a", "an") and token.word in words.COMPANY_NOUNS)
+    """As in "a company's revenue", "the companies' shares" and "the market's outlook"."""
+    is_many = token.word in words.GROUPS or token.word == "market"
+    return is_many or (said[0] in ("a", "an") and token.word in words.COMPANY_NOUNS)
 
 
 def read_measure(tokens: Sequence[Token], metric: str | None) -> Measure | Pointer | None:
@@ -98,9 +112,12 @@ def read_measure(tokens: Sequence[Token], metric: str | None) -> Measure | Point
     if any(token.owns and _is_another_owner(token, said) for token in tokens):
         return None
     if metric == "share_price" and noun in _MARKET and set(said) <= _PLAIN | _MARKET | {"broader", "financial"}:
-        return Measure("stocks", start)
+        is_broad = not {"global", "world", "broader"}.isdisjoint(said)
+        return Measure("stocks", start, things().by_id["index:stocks"] if is_broad else None)
     if metric == "share_price" and noun in ("sell-off", "selloff", "rally") and len(said) <= 3:
-        return Measure("account", start, things().by_id["index:stocks"])
+        return Measure(
+            "account", start, None if tokens[-2:][0].owns and "stock" in said else things().by_id["index:stocks"]
+        )
     if not words.WORLDWIDE.isdisjoint(said) and noun in ("shipments", "deliveries"):  # a whole market's
         return None
     if _ACCOUNT.search(" ".join(said)) or (nouns & words.ACCOUNTS and metric != "rates"):
@@ -118,12 +135,15 @@ def read_measure(tokens: Sequence[Token], metric: str | None) -> Measure | Point
         return Measure("activity" if noun in words.MAYBE_ACCOUNTS else "indicator", start)
     is_plain = all(word == noun or word in _PLAIN or word.endswith("ing") for word in said)
     if noun in ("yield", "yields", "rate", "rates") and metric == "rates" and (is_plain or noun.startswith("yield")):
-        return Measure("rate", start, things().by_id["rate:interest_rates"] if noun == "rates" else None)
+        kind: MeasureKind = "yield" if noun.startswith("yield") else "rate"
+        return Measure(kind, start, things().by_id["rate:interest_rates"] if noun == "rates" else None)
     if noun in ("price", "prices", "futures", "contract") and metric in ("market_price", "share_price"):
+        if said[-2:] in (["share", "prices"], ["stock", "prices"]):
+            return Measure("quantity", start)
         return Measure("price", start) if is_plain else None
     if noun in words.MAYBE_ACCOUNTS and metric in _COMPANY_METRICS:
         is_line_item = noun in words.LINE_ITEMS or (noun == "growth" and metric != "volume")
-        return Measure("account" if is_line_item else "quantity", start)
+        return Measure("account" if is_line_item else "quantity", start, is_output=metric == "volume")
     if noun in words.ACTS or said[-2:] == ["job", "cuts"]:
         return Measure("quantity", start)
     is_part = (noun in words.PARTS and said[0] == "the") or any(

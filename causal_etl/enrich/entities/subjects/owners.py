@@ -12,7 +12,9 @@ from causal_etl.enrich.entities.things import things
 from causal_etl.enrich.wording.tagging import usual_tag
 
 _PARTIES = words.GOVERNMENT | words.OTHERS
+_NATIONAL_OWNERS = words.INDICATORS | {"consumers", "households", "market"}
 _OUTSIDERS = words.OTHERS - words.COUNTED  # "its rivals", but not "its users"
+_PERIODS = ("days", "weeks", "months", "years")
 _RELATIVES = words.OTHERS | words.PARTS | words.COMPANY_NOUNS.keys()  # "Acme supplier Harlowe"
 
 
@@ -31,14 +33,19 @@ def owner(phrases: Sequence[Phrase], metric: str | None) -> Owner:
             break
         found = _phrase_owner(tokens, metric)
         if isinstance(found, Entity):
+            found = _narrowed(found, phrases[place + 1 : place + 2])
             if measure and measure.kind == "quantity" and link == "for" and found.type != "country":
                 return found  # "demand for coal in China"
-            alone = found if _owns_all(tokens, found) else _alone(found, phrases[place + 1 :], metric)
+            alone = (
+                found if _owns_all(tokens, found, phrases[place + 1 :]) else _alone(found, phrases[place + 1 :], metric)
+            )
             if measure and not alone and found.type == "country" and measure.kind == "account":
                 return measure
             return _with_measure(measure, alone, link) if measure and alone else alone
         if isinstance(found, Pointer):
             return found
+        if measure and _is_of_something_else(measure, link, tokens):
+            return None
         if is_someone_elses(tokens):
             return measure if link in ("on", "in") and head(tokens) not in words.GROUPS else None
         measure = found if found and found.kind == "account" and link == "of" else measure or found
@@ -46,6 +53,30 @@ def owner(phrases: Sequence[Phrase], metric: str | None) -> Owner:
         if not (measure or goes_on or any(phrase.link == "and" for phrase in phrases[place + 1 : place + 2])):
             break
     return measure
+
+
+def _narrowed(found: Entity, following: Sequence[Phrase]) -> Entity:
+    """By the phrase after it: "stocks | in Japan", "interest rates | on Treasuries"."""
+    for link, (*_, last) in following:
+        if found.id == "rate:interest_rates" and link == "on" and last.entity and last.entity.type == "rate":
+            return last.entity
+        if link == "in" and last.entity and last.entity.type == "country":
+            if found.id == "index:stocks":
+                return things().stocks_of(last.entity)
+            if found.id == "rate:bonds":
+                return things().bonds_of(last.entity)
+        if link == "in" and found.id == "index:stocks" and last.word == "asia":
+            return things().by_id["index:stocks_asia"]
+    return found
+
+
+def _is_of_something_else(measure: Measure, link: str | None, tokens: Sequence[Token]) -> bool:
+    """As in "prices | for graphics cards" and "shares | across the globe"."""
+    if measure.kind == "price":
+        return link in ("of", "for") and head(tokens).endswith("s") and head(tokens) not in _PERIODS
+    if measure.kind in ("indicator", "activity"):  # "growth | in Asia"
+        return link in ("in", "across") and head(tokens) in words.WORLDWIDE
+    return link == "across" and head(tokens) in ("globe", "world", "industry", "sector")
 
 
 def _is_amount(tokens: Sequence[Token]) -> bool:
@@ -56,14 +87,18 @@ def _with_measure(measure: Measure, named: Entity, link: str | None) -> Owner:
     """Sales "in China" are a company's, and inflation "in China" is China's."""
     if link == "on" and measure.kind in ("account", "quantity"):
         return measure
+    if measure.kind == "yield" and named.type == "country":
+        return things().bonds_of(named)
     is_a_place = named.type != "company" and link in ("in", "and", "across")
     if is_a_place and measure.kind in ("account", "quantity", "activity"):
         return measure._replace(otherwise=named)
     return measure.otherwise if measure.otherwise and named.type == "country" and measure.kind != "indicator" else named
 
 
-def _owns_all(tokens: Sequence[Token], found: Entity) -> bool:
-    """As Acme does in "Acme's cars and trucks"."""
+def _owns_all(tokens: Sequence[Token], found: Entity, rest: Sequence[Phrase]) -> bool:
+    """As Acme does in "Acme's cars and trucks", but not in "Acme's cars and Harlowe's trucks"."""
+    if rest and rest[0].link == "and" and rest[0].tokens[0].owns and rest[0].tokens[0].entity not in (None, found):
+        return False
     return any(token.owns and token.entity == found for token in tokens[:-1])
 
 
@@ -105,7 +140,9 @@ def _end_of_actor(before: Sequence[Token]) -> int:
         is_party = token.word.endswith("s") and token.word in _PARTIES and not token.owns
         is_name = (token.entity and token.entity.type == "company") or (end == 1 and has_stranger([token]))
         is_verb = end == len(before) - 1 and not (following.capital or following.word in _RELATIVES)
-        if is_party or (is_name and is_verb and not following.word.endswith("maker")):
+        is_measure = token.word in words.MEASURES or token.word == "it"
+        is_compared = is_measure and is_verb and following.word.endswith("ing")  # "output matching | Acme's"
+        if is_party or is_compared or (is_name and is_verb and not following.word.endswith("maker")):
             return end
     return 0
 
@@ -126,6 +163,8 @@ def _named_owner(
             return None  # it only says which: "iPhone thefts"
         case "company" if entity.sector in words.BROKERS and noun in ("target", "estimate", "estimates"):
             return None  # of another's shares
+        case "company" if any(other.word == "pmi" for other in after):  # it only sponsors the survey
+            return country or Measure("indicator", token.start)
         case "company":
             return None if _is_a_persons(tokens, after, metric) else entity
         case "country":
@@ -140,6 +179,8 @@ def _named_owner(
             return Measure("account", token.start, entity)
         case "commodity" if after and not token.owns and noun not in words.MEASURES:
             return entity if metric in ("market_price", "share_price") and noun not in words.COMPANY_NOUNS else None
+        case "currency" if after and not token.owns and noun not in words.CHANGES and metric != "market_price":
+            return None  # "the euro debt crisis"
         case "index" | "rate" if any(other.owns and other.word in words.GROUPS for other in tokens[:place]):
             return None  # "the companies' stock prices"
         case "currency" if noun == "price":  # "the dollar price of gold"
@@ -179,10 +220,24 @@ def _is_its_own(tokens: Sequence[Token], after: Sequence[Token]) -> bool:
     return not is_noun or any(after[-1].word in known for known in (words.MEASURES, words.PARTS, words.GROUPS))
 
 
+def _is_only_its_place(country: Token, after: Sequence[Token]) -> bool:
+    """As in "the German brand's momentum" and "Europe's largest economy"."""
+    if any(token.word in words.GOVERNMENT for token in after):
+        return False
+    is_ranked = country.owns and any(token.word.endswith(("largest", "biggest", "busiest")) for token in after[:1])
+    return is_ranked or any(token.owns and token.word not in _NATIONAL_OWNERS for token in after)
+
+
 def _country_owner(tokens: Sequence[Token], place: int, metric: str | None) -> Owner:
     token, after, noun = tokens[place], tokens[place + 1 :], head(tokens)
     if noun == token.word:
         return None if noun.title() in things().adjectives else token.entity
+    if noun not in words.ACCOUNTS and _is_only_its_place(token, after):
+        return None
+    if metric == "share_price" and noun in ("gauge", "index", "benchmark") and token.entity:
+        return things().stocks_of(token.entity)
+    if noun in ("countries", "nations", "states", "economies") and metric == "economy":  # "euro zone countries"
+        return token.entity
     is_indicator = metric == "economy" and any(other.word in words.MAYBE_INDICATORS for other in after)
     is_indicator = is_indicator or noun in words.INDICATORS or any(other.word == "labor" for other in after)
     if is_indicator or noun in words.STATECRAFT or any(other.word in words.GOVERNMENT for other in after):
@@ -196,5 +251,6 @@ def _country_owner(tokens: Sequence[Token], place: int, metric: str | None) -> O
         return things().stocks_of(token.entity) if token.entity and is_of_stocks else None
     if noun in words.COMPANY_NOUNS or has_stranger(after):
         return None
-    is_its_own = token.owns and metric in ("economy", "action", "cash_debt", "volume", "tax", "cost")
+    is_its_own = token.owns and metric in ("economy", "cash_debt", "volume", "tax", "cost")
+    is_its_own = is_its_own or (token.owns and metric == "action" and not noun.endswith("s"))
     return token.entity if noun in words.MAYBE_INDICATORS or is_its_own else None

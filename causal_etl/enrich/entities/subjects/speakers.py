@@ -8,6 +8,7 @@ from causal_etl.enrich.entities.subjects.focus import Focus
 from causal_models.spans import Span
 
 _REACH = 600  # characters around the "we" in which its speaker is sought
+_EARLIER = 2000  # and before its paragraph, if that names no one
 _INTRODUCTION = 70  # and around the speaker's name, in which the job is
 _QUOTATION = re.compile('["“”]')
 _SPEAKER = re.compile(
@@ -21,7 +22,9 @@ _COMMENTATOR = re.compile(
     re.I,
 )
 _OFFICER = re.compile(
-    r"\bc[efo]o\b|chief|chair|president|spokes|statement|head of|founder|director|executive|general counsel", re.I
+    r"\bc[efmot]o\b|chief|chair|president|spokes|statement|\bhead\b|founder|director|\bexec|general counsel|\bboss"
+    r"|\b[se]?vp\b|general manager|company official",
+    re.I,
 )
 
 
@@ -33,13 +36,14 @@ def speaker(article: Article, focus: Focus, position: int) -> Entity | None:
         return focus.tagged  # a press release, if a vendor has tagged it
     if _COMPANY_SPEAKS.search(text, *paragraph):
         return focus.company(position)
-    said = list(_SPEAKER.finditer(text, *paragraph)) or list(_SPEAKER.finditer(text, start - _REACH, start))[-1:]
+    said = list(_SPEAKER.finditer(text, *paragraph)) or list(_SPEAKER.finditer(text, start - _EARLIER, start))[-1:]
     if not said:
         return None
     nearest = min(said, key=lambda match: abs(match.start() - position))
     name = Span(*nearest.span(nearest.lastgroup or 0))
     if named := article.within(name):
-        return named[0].entity if named[0].entity.type in ("company", "institution") else None
+        is_a_view = _COMMENTATOR.search(text, name.start - 20, name.end + 20)  # "strategists at Acme wrote"
+        return named[0].entity if named[0].entity.type in ("company", "institution") and not is_a_view else None
     first = max(text.find(name.of(text), text.find("\n") + 1), 0)
     return _employer(article, focus, Span(first, first + name.end - name.start))
 

@@ -27,6 +27,7 @@ PRONOUNS = frozenset(["it", "we", "us", "they", "them", "he", "she", "you", "i",
 
 _TOKEN = re.compile(
     r"\([^()]{0,80}\)|(?!The )(?:[A-Z][\w.]+,? ){0,3}[A-Z][\w.]+-based\b"  # asides
+    r"|(?<= )\.[A-Z][A-Z\d]+\b"  # an index's code
     r"|(?P<word>(?:[A-Za-z]\.){2,}|[$€£]?\d[\d.,]*\w|[$€£]?\w+(?:[-&]\w+|['’]t\b)*)"
     r"(?P<owns>['’]s\b|(?<=s)['’](?!\w))?|(?P<mark>[,;:–—]|(?<= )--?(?= )|['’](?:re|ve|ll|d)\b)"
 )
@@ -69,14 +70,15 @@ def tokenize(text: str, span: Span, mentions: Sequence[Mention]) -> list[Token]:
             name, entity = waiting.pop()
             owns = text.endswith(("'s", "’s"), *name) or _OWNS.match(text, name.end)
             end = owns.end() if isinstance(owns, re.Match) else name.end
-            if text.startswith("-", name.end) and text[name.end + 1 : name.end + 2].islower():  # "Google-owned"
+            is_prefix = text.startswith("-", name.end) and text[name.end + 1 : name.end + 2].islower()
+            if is_prefix or word.startswith(("non-", "anti-")):  # "Google-owned", "non-Google"
                 tokens.append(Token(word.lower(), match.start()))
                 end = max(end, match.end())
             else:
                 last_word = name.of(text).rsplit(" ", 1)[-1].lower()
                 tokens.append(Token(last_word, name.start, entity, bool(owns), text[name.start].isupper()))
         elif word:
-            plain = word.lower().replace("’", "'")
+            plain = "i.t." if word == "IT" else word.lower().replace("’", "'")
             if match["owns"] and plain in ("it", "that", "there", "he", "she", "what", "who"):
                 tokens += [Token(plain, match.start()), Token("is", match.end("word"))]
             else:
@@ -132,6 +134,8 @@ def _is_verb_here(tokens: Sequence[Token], place: int) -> bool:
     if before.owns or after in AUXILIARIES or after in ("rose", "fell", "grew", "of"):
         return False
     if word in ("said", "says", "told") or after in DETERMINERS or after in POSSESSIVES or after[:1].isdigit():
+        return True
+    if before.entity and before.entity.type == "company" and after and tokens[place + 1].entity:  # "Acme pay Harlowe"
         return True
     is_name = (before.entity is not None and before.entity.type != "sector") or before.word in COMPANY_NOUNS
     if word.endswith("ed") or word in ("cut", "hit", "beat", "set", "put"):
