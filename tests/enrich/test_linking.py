@@ -180,6 +180,7 @@ def test_other_things_are_subjects_too(marked, metric, expected):
         ("Brazil slows\nTariffs hurt {the region's recovery} in May.", "economy"),
         ("Acme Inc wins\n{Wall Street has warmed to it} on rain.", "share_price"),
         ("Acme Inc fails\nA judge approved the plan, allowing {it to be sent to creditors} in May.", "action"),
+        ("Judge rules against Acme Inc\nIt rained. {The move} came after a trial.", "action"),
         ("Valley titan Ada Brenmark spoke. {Brenmark attracts attention} with her wealth.", "other"),
     ],
 )
@@ -207,6 +208,7 @@ def test_what_is_named_in_passing_is_no_subject(marked, metric):
         ("{The performance of Gucci} is due to rain.", "other", "PRTP.PA"),
         ("Rain makes {it unlikely the Fed will move} in May.", "action", "institution:fed"),
         ("Japanese stocks slide\nFunds closed, weighing on {stocks} in May.", "share_price", "index:stocks_jp"),
+        ("Acme Inc shuts a mill\nIt rained. {The move} came after losses.", "action", "ACMX"),
         ("{Stocks in Asia were mixed} on the news.", "share_price", "index:stocks_asia"),
         ("{The Nasdaq .IXIC} was held back by rain.", "share_price", "index:nasdaq"),
         ("Treasuries fell as interest rates rose, lifting {yields} in May.", "rates", "rate:us_treasuries"),

@@ -154,6 +154,13 @@ class Discourse:
                 return self._reporting(position) or self._speaking(position) or self.resolve(surveyed)
             case "result":
                 return self._reporting(position)
+            case "step":
+                is_alone = set(focus.named_in_sentence(position, of_type("company", "institution"))) <= {focus.topic}
+                return (
+                    focus.topic
+                    if focus.is_about_a_step and is_alone and focus.company(position) == focus.topic
+                    else None
+                )
             case "condition":
                 return focus.headline_country if focus.is_about_an_economy else None
             case "surveyed":

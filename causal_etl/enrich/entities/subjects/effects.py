@@ -35,6 +35,7 @@ from causal_etl.enrich.entities.vocabulary import (
     PREPOSITIONS,
     REPORTING,
     STATECRAFT,
+    STEPS,
     TRADING_VERBS,
     VERBS,
     VERBS_OR_NOUNS,
@@ -98,7 +99,7 @@ def _is_implied(discourse: Discourse, company: Entity, tokens: Sequence[Token], 
     if tokens[0].word == "it" and metric == "other" and not discourse.is_about(company):
         return discourse.opens_sentence(company, tokens[0].start)
     is_of_a_business = (
-        metric != "other" or discourse.reports_on(company) or not said.isdisjoint([*COMPANY_NOUNS, *PARTS])
+        metric != "other" or discourse.reports_on(company) or not said.isdisjoint([*COMPANY_NOUNS, *PARTS, *STEPS])
     )
     return (is_of_a_business and discourse.is_about(company)) or discourse.is_in_view(company, tokens[0].start)
 
@@ -185,6 +186,13 @@ def _implied_by_metric(phrases: Sequence[Phrase], metric: str | None) -> Measure
     is_a_move = head(phrases[0].tokens) in MOVES and (len(phrases) == 1 or "price" in said)
     if metric in ("share_price", "market_price") and is_a_move:
         return Measure("move", tokens[0].start)
+    if (
+        len(phrases) == 1
+        and tokens[0].word in ("the", "this", "these")
+        and head(tokens) in STEPS
+        and metric != "economy"
+    ):
+        return Measure("step", tokens[0].start)
     if metric in ("other", None) and head(phrases[0].tokens) in _NUMBERS:
         return Measure("result", tokens[0].start)
     if metric in _OF_A_BUSINESS:

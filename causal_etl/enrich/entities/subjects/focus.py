@@ -12,9 +12,11 @@ from causal_etl.enrich.entities.vocabulary import (
     BROKERS,
     COMMENTATORS,
     ECONOMY,
+    GOVERNMENT,
     INDICATORS,
     MAYBE_INDICATORS,
     NATIONAL_SECTORS,
+    OTHERS,
     REPORTING,
     RESULTS,
     SURVEYS,
@@ -116,6 +118,13 @@ class Focus:
     def is_about_results(self) -> bool:
         """Whether it reports on its company's sales, profit or outlook, so that a bare number is that one's."""
         return self.topic in self._headline and not RESULTS.isdisjoint(self._headline_words)
+
+    @cached_property
+    def is_about_a_step(self) -> bool:
+        """Whether its company is the only party in the headline, so that "the move" is no judge's or rival's."""
+        parties = {entity for entity in self._headline if entity.type in ("company", "institution")}
+        is_first = self._headline[:1] == [self.topic]
+        return is_first and len(parties) == 1 and (OTHERS | GOVERNMENT).isdisjoint(self._headline_words)
 
     @cached_property
     def _headline_words(self) -> list[str]:

@@ -19,6 +19,7 @@ MeasureKind = Literal[
     "result",  # any number, which only a report on results gives an owner: "the higher forecast"
     "condition",  # an economy's, by its metric alone: "a slower pace"
     "surveyed",  # any other number, which only a survey of businesses gives an owner
+    "step",  # that of the company in the headline: "the move"
     "price",
     "move",  # a share's or another price's: "a weekly decline"
     "stocks",
