@@ -8,6 +8,13 @@ US_EXCHANGE = re.compile(
 )
 US_MARKETS = {"N", "O", "OQ", "A", "K", "P", "PK", "OB", "US"}
 
+_CAPITALISED = re.compile(r"[^:.]*[A-Z](?!pr[A-Z]?$)[a-z]{2}[^:]*")  # but BRKb is a class, and WFCprL a preferred share
+
+
+def is_name(value: str) -> bool:
+    """Whether what stands for a ticker is written as a company's name is. In capitals, Ford is another company."""
+    return len(value) < 100 and bool(_CAPITALISED.fullmatch(value))
+
 
 def plain_ticker(code: str) -> str:
     """A ticker as the SEC writes it: BRK.B is BRK-B, and BA.N is BA."""

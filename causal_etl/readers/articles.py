@@ -11,7 +11,7 @@ from causal_etl.readers.publishers import host_of, publisher_of
 from causal_etl.readers.text import normalise, one_line
 from causal_etl.readers.text.language import require_english
 from causal_etl.readers.text.outline import outline_of
-from causal_etl.tickers import US_EXCHANGE
+from causal_etl.tickers import US_EXCHANGE, is_name
 
 _TRACKING = re.compile(r"(utm_\w+|fbclid|gclid|mc_[ce]id|guccounter|guce_\w+|\.tsrc|ncid|cmpid|yptr)=|source=feed")
 _TICKER = re.compile(r"(?:(?!CRYPTO|FOREX)([A-Z]+): ?)?\$?([A-Z0-9][A-Z0-9.-]{0,11})")
@@ -75,7 +75,7 @@ def dated(document: Document, moment: Moment | None) -> Document:
 
 def tickers_in(values: Iterable[str]) -> tuple[str, ...]:
     """Those that are stock symbols, each once, in capitals and without a US exchange's prefix."""
-    matches = (_TICKER.fullmatch(one_line(value).upper().rstrip(".")) for value in values)
+    matches = (_TICKER.fullmatch(one_line(value).upper().rstrip(".")) for value in values if not is_name(value))
     found = (match.groups() for match in matches if match)
     return tuple(dict.fromkeys(f"{at}:{code}" if at and not US_EXCHANGE.match(at) else code for at, code in found))
 

@@ -362,3 +362,7 @@ def test_any_spans_of_any_text_can_be_linked(text, data):
     assert links.subject is None or links.subject in links.effect_entities
     spans = [mention.span for mention in linker.mentions(Span(0, len(text)))]
     assert all(one.end <= other.start for one, other in pairwise(spans))
+
+
+def test_a_name_in_capitals_that_stands_for_a_ticker_is_that_company():
+    assert link("{Sales fell} on weak demand.", tickers=["VARNEKS"]).subject.ticker == "VRN"

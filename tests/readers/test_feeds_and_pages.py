@@ -145,6 +145,16 @@ INLINE = [
     ("rose in the 4<sup>th</sup> quarter to 90 m<sup>2</sup> as", "rose in the 4th quarter to 90 m² as"),
     ("rose on the 6<sup>7</sup>/<sub>8</sub>% notes as", "rose on the 6 7/8% notes as"),
     ("rose on the 5<sup>1/4</sup>% and 6⁷⁄₈% notes as", "rose on the 5 1/4% and 6 7/8% notes as"),
+    ("rose on the 6<math><mfrac><mn>7</mn><mn>8</mn></mfrac></math>% notes as", "rose on the 6 7/8% notes as"),
+    (
+        "rose <m:math><m:mn>2</m:mn><m:mfrac><m:mn>1</m:mn><m:mn>4</m:mn></m:mfrac>"
+        "<m:annotation>2.25</m:annotation></m:math> points as",
+        "rose 2 1/4 points as",
+    ),
+    ('rose at <a href="/q">Harlowe<span class="down">-1.2%</span></a> as', "rose at Harlowe as"),
+    ("rose at <b>Harlowe</b><span><span>HRL</span> <span>+0.45%</span></span> as", "rose at Harlowe as"),
+    ("rose on loans at Libor<span>+1.5%</span> as", "rose on loans at Libor+1.5% as"),
+    ("rose in Europe <span>+1.5%</span> as", "rose in Europe +1.5% as"),
     ('rose on <time datetime="2024-03-04">Monday</time> as', "rose on Monday as"),
     ('rose <span class="share-price">4%</span> as', "rose 4% as"),
     ('rose <a class="social-share" href="/q">4%</a> as', "rose 4% as"),

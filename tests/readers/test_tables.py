@@ -8,6 +8,8 @@ import openpyxl
 import pyarrow
 import pyarrow.parquet
 import pytest
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
 
 from causal_etl.readers.tables import json_records
 
@@ -234,6 +236,11 @@ def test_large_json_with_no_array_of_records_is_refused(outcomes, monkeypatch):
         ("CRYPTO:BTC", ()),
         ("NAT", ("NAT",)),
         ("NaN", ()),
+        ("Tesla", ()),
+        ("JPMorgan;Amazon.com;F", ("F",)),
+        ("tsla", ("TSLA",)),
+        ("Nasdaq:TSLA", ("TSLA",)),
+        ("RDSa.L", ("RDSA.L",)),
     ],
 )
 def test_a_ticker_loses_only_a_us_exchange(items, written, tickers):
@@ -339,3 +346,12 @@ def test_unclear_columns_with_no_header_are_given_by_number(items, outcomes):
     [rejected] = items("a.csv", content)
     assert rejected.reason == "no_text_column" and "--column text=2" in rejected.detail
     assert outcomes("a.csv", content, columns={"text": "3"}) == ["Costs rose in May", "Gold fell in June"]
+
+
+def test_names_in_a_ticker_column_are_named_as_unread(unread):
+    assert unread("a.csv", "title,ticker\nSales fell,Ford\nOil rose,Exxon\n") == ["ticker"]
+
+
+def test_a_footnote_mark_in_a_cells_own_rich_text_joins_no_figure(outcomes):
+    cell = CellRichText("Sales fell to $310", TextBlock(InlineFont(vertAlign="superscript"), "2"), " million.")
+    assert outcomes("a.xlsx", as_xlsx([["text"], [cell]])) == ["Sales fell to $310 million."]

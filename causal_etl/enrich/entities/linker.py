@@ -121,6 +121,8 @@ class Linker:
     def _tagged(self, code: str) -> Entity:
         ticker = plain_ticker(code)
         listed = self._companies.with_ticker(code, self._day) or self._companies.with_ticker(ticker, self._day)
+        if not listed and len(code) > 3:  # a name in capitals: TESLA
+            listed = self._companies.named(code, self._day)
         return listed or self._companies.unlisted(Company(ticker))
 
     def _filer_of(self, filing: Filing, codes: Sequence[str]) -> Entity:

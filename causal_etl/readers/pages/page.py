@@ -22,6 +22,7 @@ from causal_etl.readers.pages.inline import flatten_layout_tables, flatten_sente
 from causal_etl.readers.pages.metadata import PageMetadata
 from causal_etl.readers.tables.records import Record, documents
 from causal_etl.readers.text import one_line
+from causal_etl.readers.text.embedded import as_written
 from causal_etl.readers.text.markup import text_of
 from causal_etl.readers.text.subheads import set_apart
 from causal_etl.readers.text.unwrap import rejoined
@@ -59,6 +60,7 @@ def _read_or_rejected(html: str, file: InputFile) -> Iterator[Document | Rejecte
 
 
 def _read_page(html: str, file: InputFile) -> Iterator[Document | Rejected]:
+    html = as_written(html)
     tree = trafilatura.load_html(html if "<html" in html.lower() else f"<html><body>{html}</body></html>")
     if tree is None:
         raise Unreadable("no_text", "The page is empty.")

@@ -9,8 +9,10 @@ from causal_etl.readers.dates.zones import zone_named
 from causal_etl.readers.file import InputFile
 from causal_etl.readers.tables.columns import ENVELOPE
 from causal_etl.readers.tables.fields import Fields
+from causal_etl.readers.tables.symbols import symbols_in
 from causal_etl.readers.tables.values import is_blank, is_clock, looks_like_date
 from causal_etl.readers.text.overlap import is_within
+from causal_etl.tickers import is_name
 
 _SYMBOL = r"(\$|[A-Z]{2,8}: ?)?[A-Z]{1,5}([.-][A-Z]{1,2}| [A-Z]{2}( Equity)?)?"
 _SYMBOLS = re.compile(rf"{_SYMBOL}([,;| ]+{_SYMBOL})*")
@@ -49,6 +51,10 @@ class Leftovers:
         taken = {name for role, names in fields.columns.items() if role != "text" for name in names}
         texts = fields.columns["text"]
         taken.update(texts if len(texts) == 1 and isinstance(fields.values[texts[0]], str) else ())
+        for name, value in fields.filled("tickers") if not document.tickers else ():
+            if name not in self._named and any(map(is_name, symbols_in(value))):
+                self._named.add(name)
+                self._file.report_unread(name, f"The field {name} holds names, which were not taken for tickers.")
         for name, value in fields.values.items():
             if name in taken or name in self._named:
                 continue

@@ -10,6 +10,7 @@ from typing import Any
 import openpyxl
 from openpyxl.cell.rich_text import CellRichText
 from openpyxl.utils.escape import unescape
+from openpyxl.worksheet._reader import WorkSheetParser
 
 from causal_etl.documents import Document, Rejected
 from causal_etl.readers import limits
@@ -51,12 +52,24 @@ def _records(file: InputFile) -> Iterator[Record | Rejected]:
 
 
 def _rows(sheet: Any) -> Iterator[Row]:
+    """By openpyxl's own parser, since its streamed sheets flatten the rich text that is written inside a cell."""
+    book = sheet.parent
     sheet.reset_dimensions()  # some writers state the wrong size, which would cut the table short
-    for number, cells in enumerate(sheet.values, start=1):
-        if number > limits.SHEET_ROWS:  # openpyxl makes up every row before the one that a cell claims to be in
-            raise Unreadable("too_large", f"The limit for a sheet is {limits.SHEET_ROWS:,} rows. Save it as CSV.")
-        if cells:
-            yield f"sheet {sheet.title}, row {number}", list(map(_value, cells))
+    with sheet._get_source() as source:
+        parser = WorkSheetParser(
+            source,
+            sheet._shared_strings,
+            data_only=True,
+            epoch=book.epoch,
+            date_formats=book._date_formats,
+            timedelta_formats=book._timedelta_formats,
+            rich_text=True,
+        )
+        for number, cells in parser.parse():
+            if number > limits.SHEET_ROWS:
+                raise Unreadable("too_large", f"The limit for a sheet is {limits.SHEET_ROWS:,} rows. Save it as CSV.")
+            if cells:
+                yield f"sheet {sheet.title}, row {number}", list(map(_value, sheet._get_row(cells, values_only=True)))
 
 
 def _value(cell: object) -> object:

@@ -9,6 +9,7 @@ from lxml import etree
 
 from causal_etl.readers.text import styles
 from causal_etl.readers.text.characters import one_line
+from causal_etl.readers.text.embedded import as_written
 from causal_etl.readers.text.paragraphs import PAGE_BREAK, Paragraph, is_sentence
 from causal_etl.readers.text.raised import raised, settle
 from causal_etl.readers.text.subheads import is_glued
@@ -39,7 +40,7 @@ def text_of(html: str) -> str:
 def inline_text_of(html: str) -> str:
     """The words of a text that has only inline tags, with its line breaks."""
     nests: list[list[str]] = [[]]
-    root = etree.HTML(f"<pre>{html.replace(chr(0), '')}</pre>", etree.HTMLParser(huge_tree=True))
+    root = etree.HTML(f"<pre>{as_written(html.replace(chr(0), ''))}</pre>", etree.HTMLParser(huge_tree=True))
     for event, element in etree.iterwalk(root, events=("start", "end")):
         if event == "start":
             nests.append([element.text or ""])
@@ -57,7 +58,7 @@ def paragraphs_of(chunks: Iterable[str], facts: dict[str, str] | None = None) ->
     parser.feed("<html>")
     for chunk in chunks:
         # Whatever follows an early </html> would be dropped, and filings made of joined pages have many.
-        parser.feed(re.sub(r"(?i)</(html|body)>|\x00", "", chunk))
+        parser.feed(as_written(re.sub(r"(?i)</(html|body)>|\x00", "", chunk)))
         yield from collector.drain()
     parser.close()
     yield from collector.drain()

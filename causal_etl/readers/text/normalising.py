@@ -14,6 +14,7 @@ from causal_etl.readers.text.unwrap import unwrap
 _BLOCK_TAG = re.compile(r"</(p|div|li|h\d|td|script|style)>|<(p|br|div)(\s[^<>]*|/)?>", re.I)
 _INLINE_TAG = re.compile(
     r"(</?(?:a|b|i|u|em|strong|span|font|img|sup|sub|time|abbr|mark|small|cite|del|ins)(?:\s+[\w-]+=[^<>]*)?>"
+    r"|</?(?:m:|mml:)?(?:math|m[nio]|m(?:frac|row|su[bp]|text|style|space)|semantics|annotation)(?:\s[^<>]*)?>"
     r"|</?(?:B|I|EM|STRONG|SUP)>)"
 )
 _INSTRUMENT_CODE = re.compile(r"<(?=[A-Z0-9]+[a-z]?(?:\.[A-Z]{1,3}|=[A-Z]?)>)")  # Reuters' <AAPL.O> is no tag
