@@ -30,7 +30,7 @@ def version(text, days=0):
         ("Stocks fell because inflation rose", "Stocks fell because yields rose", 1, False, False),
         (NOTICE.format("Harlowe"), NOTICE.format("Tessary"), 0, False, False),
         ("Shares of Acme fell as demand weakened", "Shares of Brill fell as demand weakened", 0, False, False),
-        ("US wheat fell because rains came", "US corn fell because rains came", 0, True, False),
+        ("US wheat fell because rains came", "US corn fell because rains came", 0, False, False),
         (WRAP.format(0.4, 510, 31), WRAP.format(0.6, 511, 35), 0, True, True),
         (WRAP.format(0.4, 510, 31), WRAP.format(0.6, 513, 35), 1, False, False),
         (WRAP.format(0.4, 510, 31), WRAP.format(0.4, 510, 31) + " Trading resumes on Monday.", 1, True, True),
@@ -59,3 +59,24 @@ def test_a_filing_for_another_period_is_another_document():
 def test_a_row_with_no_id_is_corrected_only_by_a_small_edit(new, corrects):
     old = version("Acme sales fell 90% in Europe because demand weakened")
     assert is_correction(old, version(new), in_place=False) == corrects
+
+
+@pytest.mark.parametrize(
+    ("headline", "old", "new", "corrects"),
+    [
+        ("{} shares rise", "Harlowe", "Marlowe", False),
+        ("{} stocks rise", "US", "UK", False),
+        ("Harlowe {} rise", "shares", "bonds", False),
+        ("Shares Of {} Rise", "Harlowe", "Marlowe", False),
+        ("Brokers cut their price targets for {} after a weak quarter", "Harlowe Brands", "Marlowe Foods", False),
+        ("Harlowe shares fell {}", "90%", "9%", True),
+        ("Harlowe loses $3 {}", "billion", "million", True),
+        ("Harlowe shares {} 9%", "fell", "rose", True),
+        ("Harlowe {} rise", "shaers", "shares", True),
+    ],
+)
+def test_headlines_that_differ_in_who_or_what_are_two(headline, old, new, corrects):
+    first, second = version(headline.format(old)), version(headline.format(new))
+    assert is_correction(first, second, in_place=True) == corrects
+    for lasting_id in (True, False):
+        assert same_article(first, second, lasting_id=lasting_id) == corrects

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from difflib import SequenceMatcher
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from math import inf
 from pathlib import Path
 from typing import Literal, NamedTuple, Self
@@ -20,7 +20,10 @@ _FUNCTION_WORDS = frozenset(Path(__file__).with_name("function_words.txt").read_
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
 _WIRE_MARK = re.compile(r"^(?:[A-Z]{3,}(?: \d+)?-)+")  # "UPDATE 2-", "CORRECTED-"
 _MOVES = re.compile(r"fell|rose|slid|sank|(?:fall|rise|slide|sink|drop|slip|gain|jump|climb|surge|tumble)(?:s|p?e?d)?")
+_BEFORE_A_REASON = frozenset(("because", "as", "after", "amid", "due"))
+_UNITS = frozenset(("percent", "pct", "points", "cents", "thousand", "million", "billion", "trillion", "mln", "bln"))
 _SHORT_WORDS = 25
+_HEADLINE_WORDS = 12
 _LEADING_WORDS = 4
 
 
@@ -102,6 +105,14 @@ class Version:
         """The words before an early verb of movement: "US wheat", in "US wheat fell"."""
         verbs = (place for place, word in enumerate(self.words[: _LEADING_WORDS + 1]) if _MOVES.fullmatch(word))
         return self.words[: next(verbs, 0)]
+
+    @cached_property
+    def claim(self) -> list[str]:
+        """What a lone headline says has happened, without its figures and its reason. Other texts have none."""
+        if "\n" in self.text or len(self.words) > _HEADLINE_WORDS:
+            return []
+        opening = (*self.tokens[:1], *takewhile(lambda token: token not in _BEFORE_A_REASON, self.tokens[1:]))
+        return [token for token in opening if not token[0].isdigit() and token not in _UNITS]
 
     @property
     def is_short(self) -> bool:
@@ -186,8 +197,22 @@ def _have_other_subjects(first: Version, second: Version, *, lasting_id: bool) -
     def only_in(ours: Version, theirs: Version) -> set[str]:
         return {*ours.words[:1], *ours.leading_names, *(() if lasting_id else ours.mover)}.difference(theirs.tokens)
 
+    if _swap_a_word(first.claim, second.claim):
+        return True
     ours, theirs = only_in(first, second), only_in(second, first)
     return bool(ours and theirs) and not any(_is_misspelt(one, other) for one in ours for other in theirs)
+
+
+def _swap_a_word(first: list[str], second: list[str]) -> bool:
+    """Whether two claims are alike but for who or what they are about, which may take two words to say."""
+    first, second = sorted((first, second))  # the matcher is not symmetric
+    changes = SequenceMatcher(None, first, second, autojunk=False).get_opcodes()
+    edits = [(first[a:b], second[c:d]) for kind, a, b, c, d in changes if kind != "equal"]
+    if len(edits) != 1 or not all(0 < len(side) <= 2 for side in edits[0]):
+        return False
+    ours, theirs = edits[0]
+    is_reworded = _FUNCTION_WORDS.issuperset(ours + theirs) or any(map(_MOVES.fullmatch, ours + theirs))
+    return not is_reworded and not _is_misspelt(" ".join(ours), " ".join(theirs))
 
 
 def _is_misspelt(first: str, second: str) -> bool:
