@@ -102,3 +102,15 @@ def test_the_next_load_groups_what_an_interrupted_one_left(pipeline, monkeypatch
             pipeline.ingest()
     assert pipeline.run().new == 0
     assert pipeline.column("SELECT copies FROM causal.cause_effects") == [2]
+
+
+def test_a_wires_update_under_another_date_joins_its_story_and_the_next_days_wrap_does_not(warehouse, report):
+    url = "https://wire.example/article/2024/03/0{0}/harlowe-idUSKBN1A61BV2024030{0}"
+    added = " ".join(f"Supplier {chr(97 + n) * 3} halved its orders." for n in range(20))
+    update = "\n".join(["Harlowe slides on a weak year", *report.split("\n")[1:4], added])
+    warehouse.add(report, "first", url=url.format(5), published_at="2024-03-05 23:00Z")
+    warehouse.add(update, "update", url=url.format(6), published_at="2024-03-06 01:00Z")
+    assert warehouse.column(STORIES) == [1]
+    wrap = "Markets drift\n" + " ".join(f"Index {chr(97 + n) * 3} closed flat." for n in range(20))
+    warehouse.add(wrap, "wrap", url=url.format(6), published_at="2024-03-06 09:00Z")
+    assert warehouse.column(STORIES) == [2]

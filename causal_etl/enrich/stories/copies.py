@@ -28,6 +28,8 @@ _CREDITS = re.compile(
     r"^.{0,50}\([\w ]{2,25}\) ?[-–—]+|^By .{0,60}$|\b(?:[Rr]eporting|[Ee]diting|[Ww]riting) by .{0,120}", re.MULTILINE
 )
 _UPDATE_MARK = re.compile(r"(?:(?:UPDATE|WRAPUP|CORRECTED|REFILE|RPT)(?: \d+)? ?[-:] ?)+")
+# The end of a path, less any date after it: /2013/11/07/us-acme-results-idUSBRE9A61BV20131107
+_WIRE_ID = re.compile(r"([^/?#]+)/(?:[^?#]*[-/_])?([A-Za-z\d]{8,}?)(?:(?:19|20)\d\d[01]\d[0-3]\d)?(?:\.html?)?")
 _FIGURE, _NAME = "#", "@"
 
 
@@ -98,6 +100,12 @@ def words_of(text: str) -> list[str]:
     return _WORD.findall(text.replace("%", " percent"))
 
 
+def wire_id(page: str | None) -> str | None:
+    """The id in a page's address, which a wire keeps while the date and the words around it change."""
+    match = _WIRE_ID.fullmatch(page or "")
+    return f"{match[1]} {match[2]}" if match and not match[2].isalpha() and not match[2].isdigit() else None
+
+
 def bands(article: Article) -> set[int]:
     """Hashes of which copies are all but sure to share one."""
     if article.is_short:
@@ -149,10 +157,11 @@ def _are_one_page(first: Article, second: Article) -> bool:
 
 
 def _is_update(first: Article, second: Article, shares: float) -> bool:
-    """A wire rewrites a story through the day, with new figures, under its headline or one marked as an update."""
+    """A wire rewrites a story through the day, with new figures, under its id, its headline or a marked one."""
     if not (first.published_at and second.published_at and _on_one_day(first, second)):
         return False
-    if first.headline == second.headline and len(first.headline) >= _HEADLINE_WORDS:
+    has_one_id = wire_id(first.url) and wire_id(first.url) == wire_id(second.url)
+    if has_one_id or (first.headline == second.headline and len(first.headline) >= _HEADLINE_WORDS):
         return shares >= _UPDATE_SHARES
     return shares >= _NEW_HEADLINE_SHARES and any(_UPDATE_MARK.match(each.text) for each in (first, second))
 

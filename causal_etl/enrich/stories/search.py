@@ -10,7 +10,7 @@ from typing import Any
 from sqlalchemy import Connection, Row, text
 
 from causal_etl.chunks import chunks
-from causal_etl.enrich.stories.copies import Article, are_copies, band_of, bands, close_in_time
+from causal_etl.enrich.stories.copies import Article, are_copies, band_of, bands, close_in_time, wire_id
 from causal_etl.enrich.stories.disjoint_sets import DisjointSets
 from causal_etl.readers.articles import page_of
 from causal_etl.warehouse.bulk import copy_rows
@@ -127,4 +127,7 @@ def _bands(document: Row[Any], sketches: Sketches) -> set[int]:
     if document.is_filing:  # only the very same text, with no accession number to tell it by, is the same filing
         return set() if document.global_id else {band_of(document.text_hash.encode())}
     own = sketches.get(document.text_hash) or bands(Article(document.text))
-    return own | {band_of(f"url {page_of(document.url)}".encode())} if document.url else own
+    if not document.url:
+        return own
+    page = page_of(document.url)
+    return own | {band_of(f"url {wire_id(page) or page}".encode())}
