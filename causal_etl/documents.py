@@ -49,6 +49,14 @@ class Document:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Cancellation:
+    """A provider's notice that the versions of an item issued so far are not to be used."""
+
+    global_id: str
+    at: datetime | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Rejected:
     """A record, or a whole file, that could not become a document."""
 
@@ -59,6 +67,7 @@ class Rejected:
     publisher: str | None = None  # with `url`, lets a purge find the record
     url: str | None = None
     content: str = ""  # all of a record that is longer than its excerpt, for a purge to search
+    cancellation: Cancellation | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

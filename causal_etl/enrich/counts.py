@@ -50,6 +50,7 @@ _AS_FIRST_KNOWN = text("""
         FROM causal.document_times d
         WHERE identity IN (SELECT identity FROM causal.documents WHERE document_id = ANY(:ids))
             AND EXISTS (SELECT FROM causal.extractions e WHERE e.document_id = d.document_id)
+            AND NOT EXISTS (SELECT FROM causal.cancellations_of(record_key, updated_at, known_at, 'published'))
     ) revisions JOIN causal.extractions e USING (document_id)
     WHERE document_id = ANY(:ids) AND known_at < coalesce(superseded_at, 'infinity')
     ORDER BY document_id,

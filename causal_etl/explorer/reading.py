@@ -11,7 +11,8 @@ from causal_models.inference.segmenting import sentences
 from causal_models.spans import Span
 
 _DOCUMENT = text("""
-    SELECT d.*, shown.document_id AS shown_revision, shown.extraction_id, e.model_version
+    SELECT d.*, shown.document_id AS shown_revision, shown.extraction_id, e.model_version,
+        EXISTS (SELECT FROM causal.cancellations_of(d.record_key, d.updated_at, 'infinity', 'seen')) AS is_cancelled
     FROM causal.documents d
     LEFT JOIN causal.shown_extraction(d.document_id, 'infinity', 'seen') shown ON true
     LEFT JOIN causal.extractions e USING (extraction_id)

@@ -24,7 +24,7 @@ from causal_etl.pipeline.seen_ids import SeenIds
 from causal_etl.pipeline.validation import data_docs
 from causal_etl.pipeline.validation.documents import check_documents
 from causal_etl.pipeline.validation.suites import Check
-from causal_etl.warehouse import claims, files, quarantine, unread
+from causal_etl.warehouse import cancellations, claims, files, quarantine, unread
 from causal_etl.warehouse.database import lock_writes
 from causal_etl.warehouse.documents import load_documents
 from causal_etl.warehouse.files import RawFile, Reading
@@ -98,6 +98,7 @@ class Intake:
                 if incoming.reading.follows_another:
                     self._tallies[incoming.reading].document_ids.append(document_id)
             quarantine.hold_records(connection, self._held)
+            changed |= cancellations.record(connection, self._held)
             for reading in self._finished.values():
                 changed |= _finish(connection, reading, self._tallies.pop(reading))
             if changed:

@@ -58,12 +58,15 @@ _MARK_TAKEN = text("""
                              quarantined = r.quarantined + f.quarantined, undated = r.undated + f.undated
     FROM file f WHERE r.run_id = f.run_id
 """)
+# There is nothing wrong with a record that says an item is withdrawn.
 _MOSTLY_BAD = text("""
-    SELECT name, sum(f.quarantined), sum(f.read)
-    FROM causal.files f JOIN causal.runs r USING (run_id)
+    SELECT name, CAST(sum(bad) AS bigint), sum(f.read)
+    FROM causal.files f JOIN causal.runs r USING (run_id), LATERAL (
+        SELECT f.quarantined - count(*) AS bad FROM causal.quarantine WHERE file_id = f.file_id AND reason = 'withdrawn'
+    ) held
     WHERE run_id = :run_id AND source = :source AND taken_at >= started_at
     GROUP BY ROLLUP (name)
-    HAVING 2 * sum(f.quarantined) > sum(f.read) AND (name IS NULL OR sum(f.read) >= :records_to_judge)
+    HAVING 2 * sum(bad) > sum(f.read) AND (name IS NULL OR sum(f.read) >= :records_to_judge)
     ORDER BY name NULLS LAST LIMIT 1
 """)
 RECORDS_TO_JUDGE_A_FILE = 10  # one scan among a folder of good PDFs is not a bad batch

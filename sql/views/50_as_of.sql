@@ -17,25 +17,41 @@ SELECT document_id, identity, revision, first_seen_at, restored_at,
                 AND coalesce(older.published_at, 'infinity') = d.published_at AND older.first_seen_at < d.first_seen_at
             LIMIT 1
         ))
-    ) END AS known_at
+    ) END AS known_at,
+    record_key, updated_at
 FROM causal.documents d;
 
 COMMENT ON VIEW causal.document_times IS 'When each revision could have been known.';
 COMMENT ON COLUMN causal.document_times.known_at IS 'The earliest moment by which this text was surely public. Null if it has no date.';
 
 -- These functions return sets so that the planner inlines them.
+CREATE OR REPLACE FUNCTION causal.cancellations_of(key text, updated_at timestamptz, moment timestamptz, clock causal.clock)
+RETURNS SETOF causal.cancellations
+LANGUAGE sql STABLE PARALLEL SAFE AS $$
+    SELECT * FROM causal.cancellations
+    WHERE record_key = key AND CASE clock WHEN 'seen' THEN first_seen_at ELSE cancelled_at END <= moment
+        AND (cancelled_at < updated_at AND updated_at <= moment) IS NOT TRUE
+$$;
+
+COMMENT ON FUNCTION causal.cancellations_of IS 'The notices that stand against a text. One ends when the provider issues the text again.';
+
+CREATE OR REPLACE FUNCTION causal.extractions_known(moment timestamptz, clock causal.clock)
+RETURNS TABLE (document_id bigint, extraction_id bigint, identity text, revision integer, model_version text, restored_later boolean)
+LANGUAGE sql STABLE PARALLEL SAFE AS $$
+    SELECT d.document_id, e.extraction_id, d.identity, d.revision, e.model_version, coalesce(d.restored_at > moment, false)
+    FROM causal.document_times d JOIN causal.extractions e USING (document_id)
+    WHERE CASE clock WHEN 'seen' THEN d.first_seen_at <= moment AND e.extracted_at <= moment ELSE d.known_at <= moment END
+        AND NOT EXISTS (SELECT FROM causal.cancellations_of(d.record_key, d.updated_at, moment, clock))
+$$;
+
 CREATE OR REPLACE FUNCTION causal.shown_extraction(any_revision bigint, moment timestamptz, clock causal.clock)
 RETURNS TABLE (document_id bigint, extraction_id bigint)
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
-    SELECT d.document_id, e.extraction_id
-    FROM causal.document_times d JOIN causal.extractions e USING (document_id)
-    WHERE d.identity = (SELECT identity FROM causal.documents WHERE document_id = any_revision) AND CASE clock
-        WHEN 'seen' THEN d.first_seen_at <= moment AND e.extracted_at <= moment
-        ELSE d.known_at <= moment
-    END
+    SELECT e.document_id, e.extraction_id FROM causal.extractions_known(moment, clock) e
+    WHERE e.identity = (SELECT identity FROM causal.documents WHERE document_id = any_revision)
     ORDER BY
-        coalesce(d.restored_at > moment, false),
-        d.revision DESC,
+        e.restored_later,
+        e.revision DESC,
         (
             SELECT max(a.activation_id) FROM causal.activations a
             WHERE a.model_version = e.model_version AND (clock = 'published' OR a.activated_at <= moment)
@@ -45,6 +61,21 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
 $$;
 
 COMMENT ON FUNCTION causal.shown_extraction IS 'A document''s latest extracted revision, by the most recently active model that has done it.';
+
+-- shown_extraction sorts all of a document's revisions. This rules out nearly all of them by a look at the next one.
+-- In PL/pgSQL, so that it is planned once, and not three times for each query.
+CREATE OR REPLACE FUNCTION causal.may_be_shown(extraction bigint, moment timestamptz, clock causal.clock) RETURNS boolean
+LANGUAGE plpgsql STABLE PARALLEL SAFE SET plan_cache_mode = force_generic_plan AS $$
+BEGIN
+    RETURN EXISTS (
+        SELECT FROM causal.extractions_known(moment, clock) own
+        WHERE own.extraction_id = extraction AND (
+            SELECT later.revision FROM causal.extractions_known(moment, clock) later
+            WHERE later.identity = own.identity AND later.revision > own.revision AND NOT later.restored_later
+            ORDER BY later.revision LIMIT 1
+        ) IS NULL
+    );
+END $$;
 
 CREATE OR REPLACE FUNCTION causal.feedback_until(moment timestamptz, clock causal.clock) RETURNS timestamptz
 LANGUAGE sql IMMUTABLE PARALLEL SAFE RETURN CASE clock WHEN 'seen' THEN moment ELSE 'infinity' END;
@@ -56,7 +87,9 @@ LANGUAGE sql STABLE PARALLEL SAFE AS $$
     WHERE (clock = 'seen' OR published_at <= moment)
         AND coalesce(verdict_at <= causal.feedback_until(moment, clock), true)
         -- Without the coalesce, the planner expects hardly any rows to pass.
-        AND coalesce(extraction_id = (SELECT extraction_id FROM causal.shown_extraction(s.document_id, moment, clock)), false)
+        AND coalesce(CASE WHEN shown OR causal.may_be_shown(extraction_id, moment, clock) THEN
+            extraction_id = (SELECT extraction_id FROM causal.shown_extraction(s.document_id, moment, clock))
+        END, false)
 $$;
 
 CREATE OR REPLACE FUNCTION causal.statements_shown(moment timestamptz, clock causal.clock) RETURNS SETOF causal.statement_details

@@ -13,7 +13,7 @@ BEGIN
         causal.cause_effects, causal.driver_trends, causal.coverage, causal.statement_details, causal.documents,
         causal.extractions, causal.relations, causal.activations, causal.companies, causal.story_members, causal.feedback,
         causal.entities, causal.topics, causal.topic_trends, causal.daily_signals, causal.names, causal.links, causal.signals,
-        causal.document_times, causal.alembic_version
+        causal.document_times, causal.cancellations, causal.alembic_version
     TO causal_analyst;
 EXCEPTION WHEN insufficient_privilege THEN
     RAISE WARNING 'This user may not create the role causal_analyst. Have an administrator run sql/views/99_analyst_role.sql.';

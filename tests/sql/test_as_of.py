@@ -64,3 +64,37 @@ def test_the_seen_clock_uses_the_model_and_the_feedback_of_the_time(warehouse, a
     warehouse.call(feedback.mark_wrong, document, *Label.from_row(row).spans, author="analyst")
     moments = ["2024-07-01 12:00Z", "2024-07-03Z", "2024-08-02Z", "infinity"]
     assert [as_of(moment, "seen") for moment in moments] == [["rain"], ["snow"], ["rain"], []]
+
+
+def test_thousands_of_revisions_do_not_stall_a_back_test(warehouse):
+    first = warehouse.add(RAIN, "a", updated_at="2024-03-05 12:00Z", first_updated_at="2024-03-05 12:00Z")
+    [copied] = warehouse.column("""
+        SELECT string_agg(quote_ident(attname), ', ') FROM pg_attribute
+        WHERE attrelid = 'causal.statements'::regclass AND attnum > 0 AND NOT attisdropped AND attgenerated = ''
+            AND attname NOT IN ('statement_id', 'extraction_id', 'document_id', 'repeats', 'shown')
+    """)
+    warehouse.run(
+        f"""
+        INSERT INTO causal.documents (
+            identity, revision, text_hash, external_id, source, file_id, position, run_id, text, tickers, sections,
+            published_at, published_precision, updated_at, first_updated_at, first_seen_at
+        )
+        SELECT identity, n, n, n, source, file_id, position, run_id, text, tickers, sections,
+            published_at, published_precision, updated_at + later, updated_at + later, first_seen_at + later
+        FROM causal.documents, generate_series(2, 2000) AS n, make_interval(mins => n) AS later;
+        INSERT INTO causal.story_members (document_id, story_id)
+        SELECT d.document_id, story_id FROM causal.documents d, causal.story_members WHERE revision > 1;
+        INSERT INTO causal.extractions (document_id, model_version, run_id, extracted_at)
+        SELECT document_id, 'first', 1, first_seen_at FROM causal.documents WHERE revision > 1;
+        INSERT INTO causal.statements (extraction_id, document_id, repeats, shown, {copied})
+        SELECT later.*, statement_id, false, {copied} FROM (
+            SELECT extraction_id, document_id FROM causal.extractions WHERE document_id <> :first
+        ) later, causal.statements;
+        ANALYZE
+        """,
+        first=first,
+    )
+    query = "SET LOCAL statement_timeout = '10s'; SELECT document, copies FROM causal.cause_effects_as_of(:at, :clock)"
+    for at, clock in (("2024-03-06 04:40Z", "published"), ("2024-06-01 16:40Z", "seen")):
+        assert warehouse.run(query, at=at, clock=clock) == [("1000", 1)]
+        assert warehouse.run(query, at="infinity", clock=clock) == [("2000", 1)]

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from lxml import etree
 
-from causal_etl.documents import Document, Rejected
+from causal_etl.documents import Cancellation, Document, Rejected
 from causal_etl.readers import limits
 from causal_etl.readers.articles import article
 from causal_etl.readers.dates import Dates
@@ -51,7 +51,8 @@ def read_items(file: InputFile, tag: str, item_of: Callable[[Element], Item | No
         if item := item_of(element):
             any_item = True
             try:
-                yield _document(item, number, dates, file)
+                is_withdrawn = re.search("cancel|withheld", item.status, re.I)
+                yield _withdrawal(item, number, dates) if is_withdrawn else _document(item, number, dates, file)
             except Unreadable as error:
                 error.publisher = error.publisher or item.provider or None
                 yield error.at(f"item {number}", item.title)
@@ -82,17 +83,26 @@ def words_of(content: Element) -> str:
     return normalise(etree.tostring(content, encoding="unicode", method="html", with_tail=False))
 
 
+def _withdrawal(item: Item, number: int, dates: Dates) -> Rejected:
+    issued = dates.read_or_none(item.issued)
+    notice = Cancellation(global_id=item.id, at=issued.latest if issued else None)
+    refusal = Unreadable("withdrawn", f"The provider has withdrawn this item (its status: {item.status}).")
+    return replace(
+        refusal.at(f"item {number}", item.title),
+        publisher=item.provider or None,
+        cancellation=notice if item.id and item.is_id_global else None,
+    )
+
+
 def _document(item: Item, number: int, dates: Dates, file: InputFile) -> Document:
-    if re.search("cancel|withheld", item.status, re.I):
-        raise Unreadable("withdrawn", f"The provider has withdrawn this item (its status: {item.status}).")
     issued, first_issued, embargo = map(dates.read_or_none, (item.issued, item.first_issued, item.embargo))
     if (item.issued or item.first_issued) and not (issued or first_issued):
         file.report_unread("date", f"The date {item.issued or item.first_issued!r} could not be read.")
-    is_revision = item.version not in ("", "1") and first_issued  # before a first version, there was only a draft
-    published = first_issued if is_revision else issued or first_issued
+    is_revision = item.version not in ("", "1")  # before a first version, there was only a draft
+    published = first_issued or issued if is_revision else issued or first_issued
     return as_release(
         article(
-            id=(f"{item.id} v{item.version}" if item.version not in ("", "1") else item.id) if item.id else number,
+            id=(f"{item.id} v{item.version}" if is_revision else item.id) if item.id else number,
             position=f"item {number}",
             global_id=item.id if item.id and item.is_id_global else None,
             title=item.title,

@@ -35,11 +35,15 @@ def identify(document: Document, reading: Reading) -> Incoming:
     """With the identity that it gets if its key is new to the warehouse."""
     text_hash = sha256(document.text)
     if document.global_id:
-        key = sha256(link_of(document.global_id))[:32]
+        key = global_key(document.global_id)
         return Incoming(document, reading, key, global_identity(document.global_id), text_hash)
     # A row number changes hands when rows are added.
     key = sha256(json.dumps([reading.origin, text_hash if document.numbered else document.id]))[:32]
     return Incoming(document, reading, key, key, text_hash)
+
+
+def global_key(global_id: str) -> str:
+    return sha256(link_of(global_id))[:32]
 
 
 def global_identity(global_id: str) -> str:
