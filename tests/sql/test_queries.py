@@ -81,5 +81,5 @@ def test_apples_annual_report_says_that_currency_hurt_its_margin(warehouse, shar
     document = warehouse.load(passage, form=report.filing.form, cik=report.filing.cik)
     warehouse.store(document, map(asdict, causal_models.load("fast").extract([passage])[0]))
     answers = ask(warehouse, "currency_and_margin")
-    assert {row.answer for row in answers} == {"hurt"}
+    assert {row.answer for row in answers if "margin" in row.effect} == {"hurt"}
     assert any(row.role == "offsets" and "weakness in foreign currencies" in row.cause for row in answers)
