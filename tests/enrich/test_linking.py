@@ -182,6 +182,8 @@ def test_other_things_are_subjects_too(marked, metric, expected):
         ("Acme Inc fails\nA judge approved the plan, allowing {it to be sent to creditors} in May.", "action"),
         ("Judge rules against Acme Inc\nIt rained. {The move} came after a trial.", "action"),
         ("Valley titan Ada Brenmark spoke. {Brenmark attracts attention} with her wealth.", "other"),
+        ("Gold fell. A firm dollar made {the metal more expensive for buyers abroad} in May.", "market_price"),
+        ("A weak dollar makes {oil cheaper in other currencies} at once.", "market_price"),
     ],
 )
 def test_what_is_named_in_passing_is_no_subject(marked, metric):

@@ -56,6 +56,10 @@ _EMPTY_IT = re.compile(
     r"(?:an?|not|very|really|just|all|about|(?:\w+ly )?because)\b(?! \w+(?:ed|ing)\b)",
     re.I,
 )
+# "A strong dollar makes gold dearer for buyers abroad" is said of a price that fell.
+_PRICE_TO_SOME = re.compile(
+    r"\b(?:(?:more|less) (?:expensive|costly|affordable)|cheaper|dearer|costlier|pricier) (?:for|to|in)\b"
+)
 _NATIONAL = INDICATORS | MAYBE_INDICATORS
 _OF_A_BUSINESS = ("revenue", "profit", "margin", "cost", "volume", "cash_debt")
 _ACCOUNTS = ACCOUNTS | {"performance", "growth"}
@@ -72,6 +76,8 @@ def find_subject(article: Article, discourse: Discourse, effect: Span, metric: s
     if not subject:
         return None
     tokens = article.tokens(effect)
+    if subject.type == "commodity" and _PRICE_TO_SOME.search(effect.of(article.text)):
+        return None
     if subject.type != "company":
         return _thing_meant(discourse, subject, tokens, metric)
     if any(token.entity == subject for token in tokens):  # but not in "the new iPhone is lighter"
