@@ -24,7 +24,7 @@ def baseline_seconds(texts: Sequence[str]) -> float:
         tokenizer_file=str(locate("fast").path / TOKENIZER), pad_token="<pad>", model_max_length=512
     )
     classifier = transformers.AutoModelForSequenceClassification.from_config(transformers.BertConfig())
-    tagger = transformers.AutoModelForTokenClassification.from_config(transformers.BertConfig(num_labels=5))
+    tagger = transformers.AutoModelForTokenClassification.from_config(transformers.BertConfig())
     for model in (classifier, tagger):
         model.to(best_device()).eval()
     started = time.perf_counter()

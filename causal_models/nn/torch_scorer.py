@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from typing import TypeVar
+from typing import TypeVar, cast
 
 import numpy as np
 import torch
@@ -34,7 +34,7 @@ class TorchScorer:
     def gate(self, texts: Sequence[str]) -> Floats:
         if not self._network.architecture.gate_layer:
             return self.classes(texts)
-        return self._pooled(texts, lambda features: features.gate)
+        return self._pooled(texts, lambda features: cast(Tensor, features.gate))
 
     def classes(self, texts: Sequence[str]) -> Floats:
         return self._pooled(texts, lambda features: self._network.classifier(features.pooled))

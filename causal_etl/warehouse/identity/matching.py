@@ -168,8 +168,10 @@ def _place_new_texts(
             own = _Relative(incoming.identity, document.global_id, incoming.text_hash, Version.of(document))
             relatives = [] if incoming.has_no_id else [*reversed(recent[incoming.key]), *stored[index]]
             identity = _revised(incoming, own, relatives, in_files)
-            if identity is None and (identity := incoming.identity) in taken:
-                identity += "-" + sha256(repr((same, file_id)))[:16]
+            if identity is None:
+                identity = incoming.identity
+                if identity in taken:
+                    identity += "-" + sha256(repr((same, file_id)))[:16]
             taken.add(identity)
             placed[same] = identity
             recent[incoming.key].append(own._replace(identity=identity))

@@ -58,7 +58,7 @@ class Pairing:
                 if old.text_hash != new.text_hash and self._replaces(old, new, is_template=frames[_frame(old)] > 1):
                     score = likeness(self._version(old), self._version(new)), old.position == new.position
                     scored.append((score, -new.document_id, old, new))
-        pairs, used = [], set()
+        pairs, used = [], set[int]()
         for _, _, old, new in sorted(scored, key=lambda entry: entry[:2], reverse=True):
             if used.isdisjoint((old.document_id, new.document_id)):
                 used |= {old.document_id, new.document_id}
