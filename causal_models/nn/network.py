@@ -17,7 +17,7 @@ from causal_models.architecture import Architecture
 from causal_models.errors import ModelError
 from causal_models.inference.encoding import Encoded, whole_passages
 from causal_models.inference.scores import SCHEMES
-from causal_models.nn.encoders import load_encoder
+from causal_models.nn.encoders import encoder_revision, load_encoder
 from causal_models.nn.gate import Gate
 from causal_models.nn.operations import mean_pool
 from causal_models.nn.quantified import QuantifiedHead
@@ -60,7 +60,7 @@ class Network(nn.Module):
     def from_base(cls, architecture: Architecture) -> "Network":
         """An encoder that the recipe does not pin is pinned to the revision that it got."""
         encoder, tokenizer = load_encoder(architecture)
-        revision = architecture.revision or getattr(encoder.config, "_commit_hash", None)
+        revision = architecture.revision or encoder_revision(architecture)
         return cls(replace(architecture, revision=revision), encoder, tokenizer)
 
     @property

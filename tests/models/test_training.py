@@ -1,5 +1,6 @@
 import math
 import random
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -128,6 +129,27 @@ def test_adapters_teach_and_refuse_another_base(tiny_base, tmp_path):
     network.encoder.save_pretrained(shape.base)
     with pytest.raises(causal_models.ModelError, match="checksum differs"):
         causal_models.load(folder.path).extract([CAUSAL.text])
+
+
+@pytest.fixture
+def cached_encoder(tiny_base, tmp_path, monkeypatch):
+    """An encoder as Hugging Face's cache keeps one."""
+    commit, folder = "5" * 40, tmp_path / "models--house--tiny"
+    shutil.copytree(tiny_base("bert"), folder / "snapshots" / commit)
+    (folder / "refs").mkdir()
+    (folder / "refs" / "main").write_text(commit)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path))
+    return Architecture(base="house/tiny", revision=commit)
+
+
+def test_an_unpinned_encoder_is_pinned_to_the_revision_that_it_got(cached_encoder, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    assert Network.from_base(replace(cached_encoder, revision=None)).architecture == cached_encoder
+
+
+def test_a_pinned_encoder_in_the_cache_is_not_asked_for_again(cached_encoder, monkeypatch):
+    monkeypatch.setattr("socket.getaddrinfo", lambda host, *_, **__: pytest.fail(f"{host} was looked up"))
+    assert Network.from_base(cached_encoder).architecture == cached_encoder
 
 
 def test_a_batch_that_runs_out_of_memory_is_split(tiny_base):
