@@ -14,6 +14,9 @@ from causal_models.relations import ATTRIBUTES, Kind, values_of
 
 CountsByMeasure = dict[str, Counts]  # by measure: hits, false alarms and misses, in a row for each example
 
+# One quantified row is worth a point of F1, and two models' attributes are scored on differing matches.
+_NOISY = ("quantified", "attributes")
+
 
 class Comparison(TypedDict):
     measure: str
@@ -34,8 +37,7 @@ def score(model: Model, examples: Mapping[Kind, Sequence[Example]]) -> CountsByM
 
 
 def compare(parent: CountsByMeasure, candidate: CountsByMeasure, *, tolerance: float = 0.0) -> list[Comparison]:
-    """No F1 may fall by more than `tolerance`. Attributes are scored on differing matches, so they fail only when
-    the whole interval of their change is that low."""
+    """No F1 may fall by more than `tolerance`. A noisy one fails only when all its change's interval is that low."""
     comparisons = []
     for measure, before in parent.items():
         after = candidate[measure]
@@ -50,7 +52,7 @@ def compare(parent: CountsByMeasure, candidate: CountsByMeasure, *, tolerance: f
                 candidate_interval=interval(after, f1),
                 change=change,
                 change_interval=change_interval,
-                passed=(change_interval[1] if measure == "attributes" else change) >= -tolerance,
+                passed=(change_interval[1] if measure in _NOISY else change) >= -tolerance,
             )
         )
     return comparisons

@@ -116,10 +116,17 @@ def tallies(**wrong):
 
 
 @pytest.mark.parametrize(
-    ("quantified", "attributes", "tolerance", "failed"),
-    [(10, 10, 0, []), (11, 10, 0, ["quantified"]), (11, 10, 1, []), (10, 11, 0, []), (10, 30, 0, ["attributes"])],
+    ("wrong", "tolerance", "failed"),
+    [
+        ({}, 0, []),
+        ({"stated": 11}, 0, ["stated"]),
+        ({"stated": 11}, 1, []),
+        ({"quantified": 11, "attributes": 11}, 0, []),
+        ({"quantified": 30}, 0, ["quantified"]),
+        ({"attributes": 30}, 0, ["attributes"]),
+    ],
 )
-def test_a_gain_in_one_measure_excuses_no_loss_in_another(quantified, attributes, tolerance, failed):
-    parent = tallies(stated=40, quantified=10, attributes=10)
-    candidate = tallies(stated=0, quantified=quantified, attributes=attributes)
+def test_a_gain_in_one_measure_excuses_no_loss_in_another(wrong, tolerance, failed):
+    usual = {"stated": 10, "quantified": 10, "attributes": 10}
+    parent, candidate = tallies(overall=40, **usual), tallies(overall=0, **usual | wrong)
     assert [row["measure"] for row in compare(parent, candidate, tolerance=tolerance) if not row["passed"]] == failed
