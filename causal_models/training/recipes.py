@@ -119,7 +119,7 @@ ENSEMBLE = {
         replace(_ALBERT, lora_rank=64),
         (
             Phase(mix=_TAGGING | {"subtle": Share(0.75, 0.08)}, epochs=3, learning_rate=3e-4),
-            Phase(mix=_NEWS_TAGGING, epochs=2, learning_rate=2.5e-4, head_learning_rate=5e-4),
+            Phase(mix=_NEWS_TAGGING, epochs=1, learning_rate=2.5e-4, head_learning_rate=5e-4),
         ),
     ),
     "modernbert": NetworkRecipe(
