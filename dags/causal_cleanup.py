@@ -12,7 +12,7 @@ RUNBOOK = f"""
 Deletes what is over {KEPT_DAYS} days old: the task logs of the causal-news DAGs, and retraining's candidates that were
 never promoted. It keeps every model that has been active, and every model that you added.
 
-A failed run loses nothing, and the next one does its work. To keep everything, pause this DAG.
+A failed run loses nothing, and the next one does its work. To keep these, pause this DAG.
 """
 
 

@@ -22,7 +22,7 @@ candidate is promoted only if it is no worse than the active model. `causal-etl 
 
 | What happened | Do this |
 |---|---|
-| Everything was skipped | Nothing is new. Mark sentences as reviewed in the explorer, or add a file of labels. |
+| Everything was skipped | Nothing is new. Mark sentences as complete in the explorer, or add a file of labels. |
 | It needs the torch extra | Install it on the worker that serves the `gpu` queue. |
 | A task failed | Read its log, then clear it. Training carries on from its checkpoint. |
 | The candidate was rejected | Nothing has changed. `causal-etl models promote VERSION` overrules the gate. |

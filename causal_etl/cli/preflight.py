@@ -9,7 +9,7 @@ from causal_etl.cli.output import write_check
 
 @click.command()
 def preflight() -> None:
-    """Check your own Airflow: DAGs, pools, queues, the warehouse, the model, stores, alerts and sources.
+    """Check your own Airflow: DAGs, pools, queues, warehouse, model, GPU, stores, alerts, digests and sources.
 
     Run it where Airflow runs, best on a model worker. It changes nothing, and exits with 1 if a check fails.
     """

@@ -85,7 +85,7 @@ def _files(paths: Iterable[Path]) -> Iterator[Path]:
 
 @click.command()
 @click.argument("files", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
-@click.option("--sections", is_flag=True, help="Also list each filing's sections and headings, with their offsets.")
+@click.option("--sections", is_flag=True, help="Also list each document's sections and headings, with their offsets.")
 @reading_options
 def read(files: tuple[Path, ...], sections: bool, options: "ReadOptions") -> None:
     """Show what the readers see in files or folders, as JSON Lines.
