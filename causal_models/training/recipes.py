@@ -84,14 +84,6 @@ _TAGGING = {
 }
 # Causes with no tell-tale word are rare in "stated", whose sentences were mostly picked by one.
 _SUBTLE_TAGGING = _TAGGING | {"stated": Share(0.6, 0.25), "subtle": Share(1.5, 0.15)}
-_NEWS_TAGGING = {
-    "wire": Share(1.1, 0.8),
-    "open": Share(1, 0.5),
-    "stated": Share(0.25, 0.1),
-    "subtle": Share(0.6, 0.07),
-    "passages": Share(0.5, 0.01),
-    "windows": Share(0.15, 0.02),
-}
 _CONTRASTING = {"cnc": Share(0.4, 0.4), "stated": Share(0.12, 0.1), "passages": Share(0.2, 0.025)}
 _CLASSIFYING = {
     "cnc": ALL,
@@ -117,17 +109,10 @@ ENSEMBLE = {
     ),
     "albert": NetworkRecipe(
         replace(_ALBERT, lora_rank=64),
-        (
-            Phase(mix=_TAGGING | {"subtle": Share(0.75, 0.08)}, epochs=3, learning_rate=3e-4),
-            Phase(mix=_NEWS_TAGGING, epochs=1, learning_rate=2.5e-4, head_learning_rate=5e-4),
-        ),
+        (Phase(mix=_TAGGING | {"subtle": Share(0.75, 0.08)}, epochs=3, learning_rate=3e-4),),
     ),
     "modernbert": NetworkRecipe(
-        replace(_MODERNBERT, lora_rank=6),
-        (
-            Phase(mix=_TAGGING, epochs=4, learning_rate=6e-4),
-            Phase(mix=_NEWS_TAGGING, epochs=2, learning_rate=4e-4, head_learning_rate=5e-4),
-        ),
+        replace(_MODERNBERT, lora_rank=6), (Phase(mix=_TAGGING, epochs=4, learning_rate=6e-4),)
     ),
 }
 
