@@ -209,3 +209,19 @@ def test_a_url_matches_its_own_page_only(url, matches):
 
 def test_an_article_that_only_mentions_the_publisher_is_not_its():
     assert not REUTERS.matches("wire", "Daily Outlet", None, "Reuters reported that")
+
+
+def test_an_earlier_text_that_did_not_name_the_publisher_leaves_with_its_correction(pipeline, traces):
+    for row in ({"text": "Costs rose 90% because zircon is dear."}, NAMED | {"id": None, "url": None}):
+        pipeline.write(*OTHERS, {"published_at": NAMED["published_at"]} | row)
+        pipeline.run()
+    assert pipeline.column("SELECT max(revision) FROM causal.documents") == [2]
+    assert purge(pipeline.engine, REUTERS).documents == 2
+    assert traces() == set()
+
+
+def test_a_source_leaves_with_a_text_that_it_gave_on_two_days(pipeline, traces):
+    pipeline.write(*({"text": NAMED["text"], "date": f"2024-01-0{day}"} for day in (2, 9)))
+    pipeline.run()
+    assert purge(pipeline.engine, Rule.of("source", "inbox")).documents == 2
+    assert traces() == set()

@@ -16,6 +16,13 @@ from causal_etl.warehouse.database import open_session
 DOCUMENTS_AT_ONCE = 1000
 
 _DOCUMENTS = text("SELECT document_id, record_key, text_hash, global_id, source, publisher, url FROM causal.documents")
+# Until an upgrade has regrouped a document, its identity may be shared with unrelated texts.
+_REVISIONS = text("""
+    SELECT record_key, text_hash, global_id FROM causal.documents WHERE identity IN (
+        SELECT identity FROM causal.documents LEFT JOIN causal.outdated_documents USING (document_id)
+        WHERE document_id = ANY (:ids) AND regroup IS NOT TRUE
+    )
+""")
 _HELD = text("SELECT quarantine_id, source, publisher, url, excerpt FROM causal.quarantine WHERE document_id IS NULL")
 _HELD_AT = text("""
     SELECT quarantine_id FROM causal.quarantine JOIN causal.files USING (file_id)
@@ -61,7 +68,8 @@ def purge(engine: Engine, rule: Rule, *, dry_run: bool = False, track: Track = i
             doomed = whole_source.documents_nobody_else_gave(session, files, rule.value, found, dry_run=dry_run)
             raw_files = whole_source.empty_files(session, files, rule.value, dry_run=dry_run)
         else:
-            marks = ledger.marks(session, rule) | set(map(_mark_of, found))
+            revisions = session.execute(_REVISIONS, {"ids": [row.document_id for row in found]})
+            marks = ledger.marks(session, rule) | set(map(_mark_of, (*found, *revisions)))
             doomed = {row.document_id for row in _stream(engine, _DOCUMENTS) if _mark_of(row) in marks}
             if not dry_run:
                 ledger.record(session, rule, marks)

@@ -1,5 +1,6 @@
 """What is particular to purging a source: its files go whole, and what other sources also gave is theirs."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,10 +17,10 @@ from causal_models.checksums import sha256
 _HAND_OVER = text("""
     WITH moved AS (
         UPDATE causal.quarantine SET source = :source, origin = :origin, file_id = :file_id, position = :position
-        WHERE document_id = :document_id
+        WHERE document_id = ANY (:ids)
     )
     UPDATE causal.documents SET source = :source, file_id = :file_id, position = :position
-    WHERE document_id = :document_id
+    WHERE document_id = ANY (:ids)
 """)
 _RAW_FILES = text("""
     SELECT raw_hash, bool_or(source <> :source) AS shared FROM causal.files
@@ -34,17 +35,18 @@ def documents_nobody_else_gave(
     session: Connection, files: RawFiles, source: str, found: Sequence[Row[Any]], *, dry_run: bool
 ) -> set[int]:
     """Each of the source's other documents is handed to another source that gave the same text."""
-    doomed = {(row.record_key, row.text_hash): row.document_id for row in found}
+    doomed = defaultdict(list)  # one text on two days is two documents
+    for row in found:
+        doomed[row.record_key, row.text_hash].append(row.document_id)
     for file in files.uncleared([]):
         if file.source == source or not doomed:
             continue
         reading = reading_of(file)
         for record in (record for part in files.parts(file) for record in part if isinstance(record, Document)):
             incoming = identify(record, reading)
-            if (document_id := doomed.pop((incoming.key, incoming.text_hash), None)) and not dry_run:
-                place = {"document_id": document_id, "position": record.position}
-                session.execute(_HAND_OVER, reading._asdict() | place)
-    return set(doomed.values())
+            if (ids := doomed.pop((incoming.key, incoming.text_hash), None)) and not dry_run:
+                session.execute(_HAND_OVER, reading._asdict() | {"ids": ids, "position": record.position})
+    return set().union(*doomed.values())
 
 
 def empty_files(session: Connection, files: RawFiles, source: str, *, dry_run: bool) -> int:
