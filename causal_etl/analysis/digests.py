@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import UTC, date, datetime, time, timedelta
+from heapq import nlargest
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, text
@@ -10,19 +11,31 @@ from causal_etl.analysis.suggestions import Suggestion, describe
 
 MOST_IN_A_SECTION = 50
 
+# A signal's trading day may come some days after its news, so a late one goes by when it was published.
 _STORIES = text("""
-    SELECT DISTINCT ON (story_id) story_id, statement_id, published_at, new_topics, polarity
-    FROM causal.statement_details s, LATERAL (
+    SELECT DISTINCT ON (story_id) story_id, statement_id, published_at, new_topics, polarity,
+        coalesce(published_at < CAST(:after AS timestamptz) - interval '2 days', false) AS is_old
+    FROM causal.statement_details s, CAST(published_at AT TIME ZONE 'UTC' AS date) AS day, LATERAL (
         SELECT ARRAY(
-            SELECT topic FROM causal.novel_topics(subject, CAST(published_at AT TIME ZONE 'UTC' AS date), topics)
-            WHERE subject IS NOT NULL AND published_at IS NOT NULL AND (:topic IS NULL OR topic = :topic)
+            SELECT given FROM unnest(topics) AS given
+            WHERE subject IS NOT NULL AND day IS NOT NULL AND (:topic IS NULL OR given = :topic) AND NOT EXISTS (
+                SELECT FROM causal.signals earlier
+                WHERE entity = s.subject AND topic = given COLLATE "C" AND trade_date BETWEEN day - 90 AND day + 7 AND (
+                    trade_date < day OR day > (
+                        SELECT published_at AT TIME ZONE 'UTC' FROM causal.statement_details
+                        WHERE statement_id = earlier.statement_id
+                    )
+                ) OFFSET 0
+            )
         ) AS new_topics OFFSET 0
     ) novel
     WHERE shown AND modality = 'actual'
         AND CASE WHEN :topic IS NULL THEN subject = :member ELSE topics @> ARRAY[:topic] END
         AND (:since IS NULL OR published_at >= :since) AND (:before IS NULL OR published_at < :before)
         AND (:watch_list_id IS NULL OR extracted_at > :after AND extracted_at <= :through AND NOT EXISTS (
-            SELECT FROM causal.extractions earlier WHERE document_id = s.document_id AND extracted_at <= :after
+            -- Neither another model nor a better reading of its file makes it news again.
+            SELECT FROM causal.documents same JOIN causal.extractions USING (document_id)
+            WHERE same.identity = s.identity AND same.first_seen_at >= s.first_seen_at AND extracted_at <= :after
         ) AND NOT EXISTS (
             SELECT FROM causal.story_members copy
             JOIN causal.documents d USING (document_id)
@@ -109,9 +122,10 @@ def compile_digest(
                 told[story.story_id].also.append(member)
             else:
                 stories.append(story)
-        stories.sort(key=_newsworthiness, reverse=True)
-        if items := _items(connection, stories[:MOST_IN_A_SECTION]):
-            sections.append(Section(member, items, max(len(stories) - MOST_IN_A_SECTION, 0)))
+        # An archive that was loaded overnight gets only the room that the day's news leaves.
+        chosen = nlargest(MOST_IN_A_SECTION, stories, key=lambda story: (not story.is_old, _newsworthiness(story)))
+        if items := _items(connection, sorted(chosen, key=_newsworthiness, reverse=True)):
+            sections.append(Section(member, items, len(stories) - len(chosen)))
             told |= {item.story_id: item for item in items}
     return Digest(sections)
 

@@ -1,6 +1,6 @@
 """Looking names up, watch lists, and what a digest holds."""
 
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
@@ -78,6 +78,20 @@ def test_a_digest_has_each_story_once_by_member_with_new_causes_first(warehouse,
     assert "And 1 more." in render(warehouse.call(digests.compile_digest, *asked), "Mine", "text")
 
 
+@pytest.mark.parametrize(
+    ("first", "precision"), [("03-07 22:00", "time"), ("03-07 00:00", "day")], ids=["after the close", "only a day"]
+)
+def test_a_cause_that_was_given_yesterday_is_not_new_today(warehouse, first, precision):
+    dated = {"published_at": f"2024-{first}Z", "published_precision": precision}
+    warehouse.add("{Boeing shares sank} on [tariffs].", **SHARES, **dated)
+    warehouse.add("{Boeing shares fell} on [tariffs].", **SHARES, published_at="2024-03-08 12:00Z")
+    digest = warehouse.call(digests.compile_digest, ["company:BA"])
+    assert [(item.effect, item.new_topics) for item in digest.items] == [
+        ("Boeing shares sank", ["tariffs"]),
+        ("Boeing shares fell", []),
+    ]
+
+
 class Desk:
     """Someone who watches Boeing."""
 
@@ -115,6 +129,16 @@ def test_each_story_is_sent_once_however_late_or_often_it_comes(warehouse, repor
     warehouse.extract(old, "{Boeing shares sank} on old [news].", "second", at=datetime.now(UTC), **SHARES)
     assert desk.run("second") == [["a drought"]]
     assert desk.run("third") == []
+
+
+def test_an_archive_does_not_crowd_out_the_days_news(warehouse, monkeypatch):
+    monkeypatch.setattr(digests, "MOST_IN_A_SECTION", 2)
+    desk = Desk(warehouse)
+    warehouse.add("{Boeing shares sank} on [tariffs].", **SHARES, published_at=datetime.now(UTC) - timedelta(days=9))
+    desk.arrive("{Boeing shares fell} on [tariffs].", published_at=datetime.now(UTC) - timedelta(hours=1))
+    for year, cause in ((2013, "a recession"), (2014, "a drought")):
+        desk.arrive(f"{{Boeing shares slid}} on [{cause}].", published_at=f"{year}-05-01 12:00Z")
+    assert desk.run("first") == [["a drought", "tariffs"]]
 
 
 def test_a_refused_digest_is_tried_again_and_one_in_doubt_waits_for_the_next(warehouse):
