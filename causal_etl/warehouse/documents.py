@@ -12,7 +12,7 @@ from causal_etl.warehouse.bulk import copy_rows
 from causal_etl.warehouse.database import lock_writes
 from causal_etl.warehouse.identity.keys import Incoming
 from causal_etl.warehouse.identity.matching import match
-from causal_etl.warehouse.identity.revisions import put_in_order
+from causal_etl.warehouse.identity.revisions import doubt_update_times, put_in_order
 
 _CREATE_INCOMING = text("""
     CREATE TEMP TABLE incoming ON COMMIT DROP AS
@@ -105,16 +105,6 @@ _ENRICH = text("""
            OR NOT d.tickers @> i.tickers OR d.published_at IS NULL AND i.published_at IS NOT NULL)
     RETURNING d.document_id
 """)
-# A text that changed while its update time stood still is known only from when it was seen.
-_DOUBT_UPDATE_TIMES = text("""
-    UPDATE causal.documents d SET first_updated_at = NULL
-    FROM (
-        SELECT document_id, first_seen_at > min(first_seen_at) OVER (PARTITION BY identity, updated_at) AS came_later
-        FROM causal.documents WHERE identity IN (SELECT identity FROM incoming WHERE updated_at IS NOT NULL)
-    ) revision
-    WHERE d.document_id = revision.document_id AND came_later AND d.first_updated_at IS NOT NULL
-        AND d.document_id IN (SELECT unnest(CAST(:new AS bigint[])))
-""")
 # A file that never stopped holding a text has not gone back to it.
 _HELD_ALL_ALONG = text("""
     SELECT d.document_id FROM incoming i JOIN causal.documents d USING (identity, text_hash)
@@ -147,7 +137,7 @@ def load_documents(connection: Connection, batch: Sequence[Incoming]) -> Loaded:
     copy_rows(connection, "incoming", [_row(incoming) | {"arrival": n} for n, incoming in enumerate(batch)])
     connection.execute(text("ANALYZE incoming (identity)"))
     new = set(connection.scalars(_INSERT_NEW))
-    connection.execute(_DOUBT_UPDATE_TIMES, {"new": list(new)})
+    doubt_update_times(connection, new)
     connection.execute(_NOTE_OTHER_FILES)
     standing = new.union(connection.scalars(_HELD_ALL_ALONG))
     connection.execute(_HELD_AGAIN)

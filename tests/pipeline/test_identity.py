@@ -219,14 +219,17 @@ def test_a_row_that_comes_back_beside_its_correction_is_another_row(pipeline):
         assert sorted(pipeline.column("SELECT quote FROM causal.cause_effects")) == sorted(texts)
 
 
-def test_a_text_that_changes_under_one_update_time_stays_out_of_earlier_back_tests(pipeline):
-    for text in (FIRST, SECOND):
-        pipeline.write(article(0, text=text, updated_at="2024-01-02T12:00:00Z"))
+@pytest.mark.parametrize(
+    ("ids", "later"),
+    [({}, SECOND), ({"id": None}, FIRST.replace("2%", "20%")), ({"url": URL}, "Copper rose because mines closed.")],
+    ids=["revised", "corrected with no id", "rewritten"],
+)
+def test_a_text_that_changes_under_one_update_time_stays_out_of_earlier_back_tests(pipeline, ids, later):
+    for text in (FIRST, later):
+        pipeline.write(article(0, text=text, updated_at="2024-01-02T12:00:00Z", **ids), {"text": "The board meets."})
         pipeline.run()
-    assert pipeline.causes() == ["fuel prices rose"]
-    assert pipeline.column("SELECT cause FROM causal.cause_effects_as_of('2024-01-05Z', 'published')") == [
-        "demand weakened"
-    ]
+    assert later in pipeline.column("SELECT quote FROM causal.cause_effects")
+    assert pipeline.column("SELECT quote FROM causal.cause_effects_as_of('2024-01-05Z', 'published')") == [FIRST]
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,8 @@ from dataclasses import replace
 import pytest
 
 from causal_etl import readers
-from causal_etl.analysis import feedback
+from causal_etl.analysis import feedback, watch_lists
+from causal_etl.analysis.delivery import deliver
 from causal_etl.documents import Document
 from causal_etl.pipeline.replay import reread
 from causal_etl.sources import folder
@@ -61,6 +62,24 @@ def test_verdicts_and_back_tests_follow_the_better_text(pipeline, misread, ids):
     with pipeline.engine.begin() as connection:
         feedback.withdraw(connection, wrong)
     assert ("Shares fell on Monday", None) in pipeline.rows(SHOWN)
+
+
+def test_the_worse_text_is_known_no_earlier_than_the_better(pipeline, misread):
+    pipeline.write(article(0, text=BODY, published_at="2024-01-02 10:00"))
+    misread()
+    pipeline.rows("UPDATE causal.documents SET zone_assumed = false")  # as the first release stored it
+    reread(pipeline.engine, None, readers.ReadOptions())
+    assert pipeline.rows(SHOWN + "_as_of('2024-01-02 11:00Z', 'published')") == []
+
+
+def test_old_news_that_is_read_better_is_not_mailed_as_new(pipeline, misread):
+    pipeline.write(article(0, text=BODY + "\nCosts rose because tariffs went up."))
+    misread()
+    with pipeline.engine.begin() as connection:
+        watch_list = watch_lists.save(connection, "Desk", ["topic:tariffs"])
+    pipeline.rows("UPDATE causal.watch_lists SET covered_until = now()")
+    assert reread(pipeline.engine, None, readers.ReadOptions()).new == 1
+    assert deliver(pipeline.engine, watch_list, "today", lambda *_: None) == 0
 
 
 def test_a_verdict_follows_a_corrected_figure_but_not_other_words(pipeline):

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Row, text
 
 from causal_etl.warehouse.files import Reading
 from causal_etl.warehouse.identity.pairing import END, OPENING, Pair, Pairing
-from causal_etl.warehouse.identity.revisions import put_in_order
+from causal_etl.warehouse.identity.revisions import doubt_update_times, put_in_order
 
 _EARLIER_READINGS = text("""
     SELECT file_id, raw_hash, seen_at, rolling, taken_at FROM causal.files
@@ -57,15 +57,16 @@ _JOIN = text("""
 """)
 _CORRECT_DATES = text("""
     UPDATE causal.documents old
-    SET (published_at, published_precision, updated_at) = (new.published_at, new.published_precision, new.updated_at),
+    SET (published_at, published_precision, zone_assumed, updated_at)
+            = (new.published_at, new.published_precision, new.zone_assumed, new.updated_at),
         first_updated_at = CASE
             WHEN old.first_updated_at IS NOT NULL THEN greatest(old.first_updated_at, new.updated_at)
         END
     FROM unnest(CAST(:old AS bigint[]), CAST(:new AS bigint[])) AS pair (old_id, new_id)
     JOIN causal.documents new ON new.document_id = new_id
     WHERE old.document_id = old_id AND old.identity = new.identity
-        AND (old.published_at, old.published_precision, old.updated_at)
-            IS DISTINCT FROM (new.published_at, new.published_precision, new.updated_at)
+        AND (old.published_at, old.published_precision, old.zone_assumed, old.updated_at)
+            IS DISTINCT FROM (new.published_at, new.published_precision, new.zone_assumed, new.updated_at)
     RETURNING old.document_id
 """)
 # The bytes are no newer for being read again, so back-tests get the better text wherever they had the worse.
@@ -114,6 +115,7 @@ def find_edits(connection: Connection, reading: Reading, held: Sequence[int]) ->
     joined = {"ids": [new.document_id for _, new in pairs], "identities": [old.identity for old, _ in pairs]}
     connection.execute(_JOIN, joined)
     reread = [(old, new) for old, new in pairs if is_unchanged or old.file_id in same_bytes]
+    doubt_update_times(connection, {new.document_id for _, new in set(pairs) - set(reread) if new.is_alone})
     changed = set(connection.scalars(_CORRECT_DATES, _ids(reread)))
     connection.execute(_BACKDATE, _ids([pair for pair in pairs if pair[0].file_id in same_bytes]) | reading._asdict())
 

@@ -1,4 +1,4 @@
-"""The order of a document's revisions. The views show the last."""
+"""The order of a document's revisions, of which the views show the last, and the times that they may claim."""
 
 from collections.abc import Collection, Iterator, Mapping
 from datetime import UTC, datetime
@@ -34,6 +34,24 @@ _REVISIONS = text("""
         document_id IN (TABLE teasers) AS is_teaser
     FROM revisions ORDER BY identity, seen_at, document_id
 """)
+# The earlier text is a revision, or else a page that was rewritten too far to be taken for one.
+_DOUBT = text("""
+    WITH updated AS (
+        SELECT document_id, identity, record_key, global_id FROM causal.documents
+        WHERE document_id = ANY (:ids) AND first_updated_at IS NOT NULL
+    )
+    UPDATE causal.documents d SET first_updated_at = NULL
+    FROM (
+        SELECT document_id, min(first_seen_at) OVER (PARTITION BY identity, updated_at) AS earliest
+        FROM causal.documents WHERE identity IN (SELECT identity FROM updated)
+        UNION ALL
+        SELECT document_id, min(first_seen_at) OVER (PARTITION BY record_key, published_at, updated_at)
+        FROM causal.documents WHERE published_precision = 'time'
+            AND record_key IN (SELECT record_key FROM updated WHERE global_id IS NOT NULL)
+    ) alike
+    WHERE d.document_id = alike.document_id AND d.first_seen_at > earliest
+        AND d.document_id IN (SELECT document_id FROM updated)
+""")
 _RESTORE = text("""
     UPDATE causal.documents d SET restored_at = given.at
     FROM unnest(CAST(:ids AS bigint[]), CAST(:times AS timestamptz[])) AS given (document_id, at)
@@ -44,6 +62,11 @@ _RENUMBER = text("""
     FROM unnest(CAST(:ids AS bigint[]), CAST(:revisions AS integer[])) AS given (document_id, revision)
     WHERE d.document_id = given.document_id
 """)
+
+
+def doubt_update_times(connection: Connection, new_ids: Collection[int]) -> None:
+    """A text that changed while its update time stood still is known only from when it was seen."""
+    connection.execute(_DOUBT, {"ids": list(new_ids)})
 
 
 def put_in_order(connection: Connection, identities: Collection[str], repeated: Mapping[int, Reading]) -> set[int]:
