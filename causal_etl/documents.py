@@ -76,3 +76,6 @@ class Unread:
 
     field: str  # its name in the file: "analyst_note", "sheet Drafts"
     detail: str  # a sentence that names it, and says how to have it read
+
+
+Record = Document | Rejected

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from sqlalchemy import Connection, Engine, text
+from sqlalchemy import Engine, text
 
 from causal_etl.analysis import watch_lists
 from causal_etl.analysis.digests import Digest, Unsent, compile_digest
@@ -43,9 +43,11 @@ def deliver(engine: Engine, watch_list_id: int, run_id: str, send: Callable[[Wat
             if earlier.sent_at is None:
                 raise NonRetryableError(IN_DOUBT)
             return 0
-        if not (due := _due(engine, session, watch_list_id)):
-            return 0
-        watch_list, unsent = due
+        with engine.begin() as connection:
+            lock_writes(connection)  # so that no load is under way whose rows would be dated before the period's end
+            if not (watch_list := watch_lists.find(connection, watch_list_id)):
+                return 0
+            unsent = Unsent(*connection.execute(_PERIOD, key).one())
         with engine.connect().execution_options(isolation_level="REPEATABLE READ") as snapshot:
             digest = compile_digest(snapshot, watch_list.members, unsent=unsent)
         if digest.items:
@@ -58,11 +60,3 @@ def deliver(engine: Engine, watch_list_id: int, run_id: str, send: Callable[[Wat
         documents = [item.document_id for item in digest.items]
         session.execute(_FINISH, key | {"through": unsent.through, "documents": documents})
         return len(documents)
-
-
-def _due(engine: Engine, session: Connection, watch_list_id: int) -> tuple[WatchList, Unsent] | None:
-    with engine.begin() as connection:
-        lock_writes(connection)  # so that no load is under way whose rows would be dated before the period's end
-        period = connection.execute(_PERIOD, {"id": watch_list_id}).first()
-    watch_list = next((one for one in watch_lists.all_lists(session) if one.id == watch_list_id), None)
-    return (watch_list, Unsent(*period)) if watch_list and period else None

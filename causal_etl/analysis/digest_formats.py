@@ -1,5 +1,6 @@
 """A digest as plain text and as HTML."""
 
+import re
 import textwrap
 from datetime import UTC
 from functools import cache
@@ -23,11 +24,11 @@ def render(digest: Digest, title: str, output_format: Format) -> str:
 
 def summary(digest: Digest) -> str:
     new = sum(bool(item.new_topics) for item in digest.items)
-    return stories(len(digest.items)) + (f", {new} with a new cause" if new else "")
+    return counted(len(digest.items)) + (f", {new} with a new cause" if new else "")
 
 
-def stories(count: int) -> str:
-    return "1 story" if count == 1 else f"{count:,} stories"
+def counted(number: int, one: str = "story") -> str:
+    return f"{number:,} {one if number == 1 else re.sub('ry$', 'rie', one) + 's'}"
 
 
 def headline(metric: str | None, impact: str | None, cause: str) -> str:

@@ -46,6 +46,11 @@ _STORIES = text("""
     ORDER BY story_id, new_topics = '{}', topics = '{}', subject IS NULL, polarity IS NULL,
         causal.clarity(confidence, quote, topics, cause_refers_to) DESC, effect_start, cause_start
 """)
+# A date in the future is a misreading. With max() in place of the LIMIT, the view would be read whole.
+_LATEST = text("""
+    SELECT CAST(published_at AT TIME ZONE 'UTC' AS date) FROM causal.cause_effects
+    WHERE published_at < least(:before, now()) ORDER BY published_at DESC LIMIT 1
+""")
 _QUOTED = text("""
     SELECT story_id, statement_id, document_id, published_at, title, url, publisher, quote,
         previous_sentence, cause_refers_to, effect_refers_to, cause, effect, metric, impact, polarity, topics,
@@ -128,6 +133,12 @@ def compile_digest(
             sections.append(Section(member, items, len(stories) - len(chosen)))
             told |= {item.story_id: item for item in items}
     return Digest(sections)
+
+
+def latest_day(connection: Connection, before: date | None = None) -> date | None:
+    """The last UTC day that has news."""
+    day: date | None = connection.scalar(_LATEST, {"before": before and datetime.combine(before, time(), UTC)})
+    return day
 
 
 def _newsworthiness(story: Any) -> tuple[Any, ...]:

@@ -41,6 +41,10 @@ def all_lists(connection: Connection) -> list[WatchList]:
     return [WatchList(id_, name, tuple(members), tuple(to)) for id_, name, members, to in connection.execute(_ALL)]
 
 
+def find(connection: Connection, watch_list_id: int) -> WatchList | None:
+    return next((one for one in all_lists(connection) if one.id == watch_list_id), None)
+
+
 def create(connection: Connection, name: str) -> int:
     return _write(connection, _CREATE, name=_checked(name))
 

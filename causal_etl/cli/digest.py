@@ -1,7 +1,7 @@
 """`causal-etl digest`: what moved some entities, what some topics moved, and what is new."""
 
 from collections.abc import Iterator
-from datetime import date, timedelta
+from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,11 +15,6 @@ if TYPE_CHECKING:
     from sqlalchemy import Connection, Engine
 
     from causal_etl.analysis.digest_formats import Format
-
-_LATEST_DAY = """
-    SELECT CAST(coalesce(max(published_at), now()) AT TIME ZONE 'UTC' AS date) FROM causal.cause_effects
-    WHERE published_at <= now()
-"""
 
 
 @click.command()
@@ -46,11 +41,9 @@ def digest(
     \b
     causal-etl digest AAPL oil tariffs --since 2019-05-01
     """
-    from sqlalchemy import text
-
     from causal_etl.analysis import watch_lists
     from causal_etl.analysis.digest_formats import render
-    from causal_etl.analysis.digests import compile_digest
+    from causal_etl.analysis.digests import compile_digest, latest_day
 
     check_days(since, until)
     if to and save is None:
@@ -61,7 +54,7 @@ def digest(
             saved = watch_lists.save(connection, save, members)
             if to:
                 watch_lists.set_recipients(connection, saved, to)
-        last = until or connection.scalar(text(_LATEST_DAY))
+        last = until or latest_day(connection) or datetime.now(UTC).date()
         since = since or max(last, date.min + timedelta(days=1)) - timedelta(days=1)
         found = compile_digest(connection, members, since, until)
     days = f"{since} to {until}" if until else f"since {since}"

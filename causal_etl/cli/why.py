@@ -77,12 +77,12 @@ def answer(
 
 def _write_cause(same: "list[Row[Any]]", quote: str) -> None:
     """The rows share a quote, and differ only in their topics."""
-    from causal_etl.analysis.digest_formats import headline, indented, stories
+    from causal_etl.analysis.digest_formats import counted, headline, indented
 
     row, topics = same[0], ", ".join(one.topic or "other causes" for one in same)
     first = f", from {row.first_published_at.astimezone(UTC).date()}" if row.first_published_at else ""
     cause = one_line(headline(row.metric, row.impact, topics))
-    click.echo(f"\n{click.style(cause, bold=True)} ({stories(row.stories)}{first})")
+    click.echo(f"\n{click.style(cause, bold=True)} ({counted(row.stories)}{first})")
     click.echo(indented(f'"{one_line(quote)}"'))
     if row.url:
         click.secho(f"    {one_line(row.url)}", dim=True)

@@ -11,7 +11,7 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from causal_etl.analysis.digest_formats import lead_in
+from causal_etl.analysis.digest_formats import counted, lead_in
 from causal_etl.enrich.topics import load_topics
 from causal_etl.explorer.filters import CHOICES, UNKNOWN, Filters
 from causal_etl.explorer.highlighting import highlight
@@ -53,10 +53,6 @@ def _spoken(code: str) -> str:
     )
 
 
-def _counted(number: int, one: str = "story") -> str:
-    return f"{number:,} {one if number == 1 else re.sub('ry$', 'rie', one) + 's'}"
-
-
 def _with_code(message: str) -> Markup:
     """A message that was written for a terminal, with `commands` set as code."""
     return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", str(escape(message))))
@@ -75,7 +71,7 @@ _templates.filters.update(
     moment=_moment,
     spoken=_spoken,
     number="{:,}".format,
-    counted=_counted,
+    counted=counted,
     with_code=_with_code,
     roughly=_roughly,
     lead_in=lead_in,

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, text
 
+from causal_etl.analysis.digests import latest_day
 from causal_etl.explorer.charts import ALL_GOOD_AND_BAD, Count, ranking
 from causal_etl.explorer.filters import Filters
 from causal_etl.explorer.matching import Matches
@@ -17,8 +18,6 @@ MOST_EXPLAINED = 8
 MOST_SUBJECTS = 3
 WEEKS_OF_HISTORY = 12
 
-# A date in the future is a misreading, and must not become the home page.
-_LATEST = text("SELECT max(published_at)::date FROM causal.statements WHERE published_at < least(:before, now())")
 _EARLIEST = text("SELECT min(published_at)::date FROM causal.statements WHERE published_at >= :since")
 _RISING = text("""
     SELECT topic, stories, usual FROM causal.topic_trends
@@ -57,11 +56,6 @@ class Week:
     @property
     def entities(self) -> list[str]:
         return [*(entity for entity, _ in self.explained), *(one for each in self.rising for one in each.subjects)]
-
-
-def latest_day(connection: Connection, before: date | None = None) -> date | None:
-    day: date | None = connection.scalar(_LATEST, {"before": before})
-    return day
 
 
 def years_with_news(connection: Connection) -> list[int]:

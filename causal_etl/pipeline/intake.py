@@ -14,7 +14,7 @@ from sqlalchemy import Connection
 
 from causal_etl import readers
 from causal_etl.chunks import chunks
-from causal_etl.documents import Document, Rejected, Unread
+from causal_etl.documents import Document, Record, Rejected, Unread
 from causal_etl.enrich import refresh
 from causal_etl.enrich.carry_over import carry_over
 from causal_etl.enrich.stories.search import Sketches, sketch
@@ -38,7 +38,6 @@ from causal_etl.warehouse.runs import Run
 COMMIT_CHARACTERS = 4_000_000
 RECORD_OVERHEAD = 700  # what a record costs beyond its text, in characters
 
-Record = Document | Rejected
 
 log = logging.getLogger(__name__)
 

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from causal_etl.documents import Document, Rejected
+from causal_etl.documents import Document, Record, Rejected
 from causal_etl.errors import SourceError
 from causal_etl.readers.envelope import write_envelope
 from causal_etl.readers.limits import MB
@@ -24,9 +24,7 @@ AWAITING_PAGE = " awaiting page"
 log = logging.getLogger(__name__)
 
 
-def article_items(
-    feed: Item, entries: Iterable[Document | Rejected], context: Context, user_agent: str
-) -> Iterator[Item]:
+def article_items(feed: Item, entries: Iterable[Record], context: Context, user_agent: str) -> Iterator[Item]:
     """An entry whose page cannot be had stands as it is in the feed; if the failure may pass, only until it does."""
     seen = set()
     complete = True
@@ -69,11 +67,11 @@ def _fetch_page(web: Web, url: str, page: Path, failing_hosts: set[str | None]) 
     return True
 
 
-def _identity(entry: Document | Rejected) -> str | None:
+def _identity(entry: Record) -> str | None:
     return _digest(entry.global_id) if isinstance(entry, Document) and entry.global_id else None
 
 
-def _fingerprint(entry: Document | Rejected) -> str:
+def _fingerprint(entry: Record) -> str:
     """Leaves out the entry's position, which shifts as the feed rolls."""
     if isinstance(entry, Rejected):
         return _digest(entry.reason, entry.excerpt, entry.url)

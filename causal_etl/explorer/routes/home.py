@@ -6,11 +6,12 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import RedirectResponse
 
 from causal_etl.analysis import watch_lists
+from causal_etl.analysis.digests import latest_day
 from causal_etl.explorer.context import Id, Warehouse
 from causal_etl.explorer.filters import Day, Filters, Form
 from causal_etl.explorer.rendering import render
 from causal_etl.explorer.things import names_of
-from causal_etl.explorer.weeks import latest_day, week_of
+from causal_etl.explorer.weeks import week_of
 
 router = APIRouter()
 

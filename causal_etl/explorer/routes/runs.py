@@ -20,7 +20,7 @@ _RUNS = text("""
         UNION ALL
         SELECT (earlier).*, false FROM causal.run_attempts, jsonb_populate_record(NULL::causal.runs, run) AS earlier
     ) r LEFT JOIN causal.ranges USING (run_id)
-    WHERE r.run_id = coalesce(:run_id, r.run_id) AND (:before IS NULL OR r.run_id < :before)
+    WHERE r.run_id = coalesce(:run_id, r.run_id)
     ORDER BY r.started_at DESC, r.run_id DESC LIMIT :limit OFFSET :skip
 """)
 _INTAKES = text("SELECT * FROM causal.intakes WHERE run_id = :run_id ORDER BY source")
@@ -36,15 +36,15 @@ router = APIRouter(prefix="/runs", dependencies=[UP_TO_DATE])
 
 
 @router.get("")
-def runs(request: Request, warehouse: Warehouse, page: Page = 1, before: Id | None = None) -> Response:
-    rows = warehouse.execute(_RUNS, {"run_id": None, "before": before, **_paging(page)}).all()
+def runs(request: Request, warehouse: Warehouse, page: Page = 1) -> Response:
+    rows = warehouse.execute(_RUNS, {"run_id": None, **_paging(page)}).all()
     listed = {"rows": rows[:_PAGE_SIZE], "page": page, "more": len(rows) > _PAGE_SIZE}
     return render(request, "runs.html", backfills=running_backfills(warehouse), **listed)
 
 
 @router.get("/{run_id}")
 def run(request: Request, warehouse: Warehouse, run_id: Id, page: Page = 1) -> Response:
-    chosen = {"run_id": run_id, "before": None}
+    chosen = {"run_id": run_id}
     if not (attempts := warehouse.execute(_RUNS, chosen | _paging(1)).all()):
         raise HTTPException(404, f"There is no run {run_id}.")
     files = warehouse.execute(_FILES, chosen | _paging(page)).all()

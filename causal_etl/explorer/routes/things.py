@@ -7,6 +7,7 @@ from pydantic import Field
 from sqlalchemy import Connection, text
 
 from causal_etl.analysis import watch_lists
+from causal_etl.analysis.digests import latest_day
 from causal_etl.analysis.suggestions import suggest
 from causal_etl.enrich.names import TOPIC
 from causal_etl.explorer import answers, charts, graph
@@ -15,7 +16,7 @@ from causal_etl.explorer.filters import UNKNOWN, Dates, Filters
 from causal_etl.explorer.matching import Matches
 from causal_etl.explorer.rendering import render
 from causal_etl.explorer.things import as_cause, names_of
-from causal_etl.explorer.weeks import latest_day, years_with_news
+from causal_etl.explorer.weeks import years_with_news
 
 router = APIRouter()
 

@@ -8,13 +8,12 @@ from pydantic import BaseModel
 from sqlalchemy import Connection
 
 from causal_etl.analysis import watch_lists
-from causal_etl.analysis.digests import compile_digest
+from causal_etl.analysis.digests import compile_digest, latest_day
 from causal_etl.explorer.context import Id, Warehouse, Words, author, json_body
 from causal_etl.explorer.filters import Dates
 from causal_etl.explorer.matching import statements_by_id
 from causal_etl.explorer.rendering import render
 from causal_etl.explorer.things import names_of
-from causal_etl.explorer.weeks import latest_day
 
 router = APIRouter(prefix="/watch-lists")
 
@@ -83,7 +82,7 @@ def delete(list_id: Id, warehouse: Warehouse) -> None:
 
 
 def _news(connection: Connection, list_id: int, dates: Dates) -> dict[str, Any]:
-    if not (watched := next((each for each in watch_lists.all_lists(connection) if each.id == list_id), None)):
+    if not (watched := watch_lists.find(connection, list_id)):
         raise HTTPException(404, f"There is no watch list {list_id}.")
     sections = compile_digest(connection, watched.members, dates.since, dates.until).sections
     statements = statements_by_id(connection, [item.statement_id for section in sections for item in section.items])

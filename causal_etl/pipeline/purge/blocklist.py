@@ -9,15 +9,13 @@ from typing import Self
 from sqlalchemy import Connection, text
 
 from causal_etl import settings
-from causal_etl.documents import Document, Rejected
+from causal_etl.documents import Record, Rejected
 from causal_etl.pipeline.purge import ledger
 from causal_etl.pipeline.purge.rules import Rule
 from causal_etl.raw_store import open_raw_store
 from causal_etl.readers.envelope import extend_envelope, write_envelope
 from causal_etl.warehouse.files import Reading
 from causal_etl.warehouse.identity.keys import global_identity, identify
-
-Record = Document | Rejected
 
 _REPLACE = text("UPDATE causal.files SET raw_hash = :new, purged_at = now() WHERE raw_hash = :old")
 

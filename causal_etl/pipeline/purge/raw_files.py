@@ -9,8 +9,7 @@ from sqlalchemy import Connection, Row, text
 
 from causal_etl import readers, settings
 from causal_etl.chunks import chunks
-from causal_etl.documents import Rejected
-from causal_etl.pipeline.purge.blocklist import Record
+from causal_etl.documents import Record, Rejected
 from causal_etl.raw_store import RawFileMissing, open_raw_store
 from causal_etl.readers.formats import ENVELOPE_MAGIC
 from causal_etl.warehouse.files import Reading

@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Engine, Row, TextClause, text
 
-from causal_etl.documents import Rejected
+from causal_etl.documents import Record, Rejected
 from causal_etl.enrich import refresh
 from causal_etl.pipeline.purge import ledger, whole_source
-from causal_etl.pipeline.purge.blocklist import Blocklist, Record, mark
+from causal_etl.pipeline.purge.blocklist import Blocklist, mark
 from causal_etl.pipeline.purge.raw_files import RawFiles, Track, reading_of
 from causal_etl.pipeline.purge.rules import Rule
 from causal_etl.warehouse.database import open_session
