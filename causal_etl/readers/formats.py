@@ -23,7 +23,7 @@ _BY_BYTES = {
     re.escape(ENVELOPE_MAGIC): "envelope",
     CHARSET_MAGIC: "replies",
     rb"WARC/\d\.\d+\r?\n": "pages.warc",
-    rb"(\xef\xbb\xbf)?\s*From (-|[^\r\n]*\d:\d\d[^\r\n]*)\s*[\r\n]>?[\w-]+:": "mail.mbox",
+    rb"(\xef\xbb\xbf)?\s*From (-|\S+@\S+|MAILER-DAEMON|[^\r\n]*\d:\d\d[^\r\n]*)\s*[\r\n]>?[\w-]+:": "mail.mbox",
     rb"\d+ *\n(Return-Path|Delivered-To|Received|From|M(IME|ime)-Version|Content-Type|X-[\w-]+): ": "mail.emlx",
     rb"(\xef\xbb\xbf)?\s*\{\\rtf": "authored.rtf",
     rb"\xd0\xcf\x11\xe0": "tables.xls",
@@ -60,7 +60,11 @@ _MAIL_HEADERS = re.compile(r"(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*)+")
 _FACTIVA_PAGE = [re.compile(r"""class=["']article [a-z]{2}Article["']"""), re.compile(r"<title>\s*Factiva\s*<")]
 _MARKDOWN_OPENING = re.compile(r"# \S.*\n\n|(?:---|\+\+\+)\n(?:.*\n){0,30}?title ?[:=]")
 _LABELLED_OPENING = re.compile(r"(?:[A-Za-z ]{2,20}: .*\n+){0,4}?(?:title|headline): .*\n+[A-Za-z ()]{2,20}:\s", re.I)
-_SUBTITLES = re.compile(r"WEBVTT|1\n[\d:,]+ --> ")
+_OTHER_NOTATION = re.compile(  # subtitles, calendars, citations, TeX, YAML, SQL, and Python's own printing
+    r"WEBVTT|1\n[\d:,]+ --> |BEGIN:V[A-Z]+\n|TY  - |@\w+\{\S+,\n|\\documentclass|%YAML|(?:---\n)?- \w+: .*\n  \w+: "
+    r"|INSERT INTO |CREATE TABLE |\[?\{'\w+': "
+)
+_OTHER_SUFFIXES = (".yaml", ".yml", ".toml", ".ini", ".sql", ".tex", ".bib", ".ris", ".ics", ".srt", ".vtt")
 
 
 def read(
@@ -129,8 +133,10 @@ def _text_format(file: InputFile) -> str:
     for opening, reader in _BY_OPENING.items():
         if re.search(opening, head[:4000]):
             return reader
-    if file.suffix in (".yaml", ".yml") or _SUBTITLES.match(head):
-        raise Unreadable("unsupported_format", "YAML and subtitles are not read. Save the file as JSON or as text.")
+    if file.suffix in _OTHER_SUFFIXES or _OTHER_NOTATION.match(head):
+        raise Unreadable(
+            "unsupported_format", "YAML, SQL, TeX, subtitles and the like are not read. Save it as JSON, CSV or text."
+        )
     if _is_labelled(head, file):
         return "labelled"
     if file.suffix in (".md", ".markdown") and not looks_like_filing(head):

@@ -143,3 +143,18 @@ def test_a_databases_export_gives_each_article(items, head, foot):
     assert [(each.text, each.publisher, each.published_at.day) for each in items("a.pdf", pdf(page(1), page(2)))] == [
         (f"Story {day}\n{LEFT} {RIGHT}", "The Ledger", day) for day in (1, 2)
     ]
+
+
+def test_a_pale_watermark_beside_a_line_stays_out(outcomes):
+    stamp = "q 0.9 g BT /F 40 Tf 300 688 Td (DRAFT) Tj ET Q"
+    assert outcomes("a.pdf", pdf([*column(50, LEFT), stamp])) == [LEFT]
+
+
+def test_clippings_load_apart_but_a_running_date_parts_nothing(items):
+    def clipping(title, day):
+        return [(50, 750, 18, title), (50, 725, 10, f"January {day}, 2024"), *column(50, RIGHT.capitalize())]
+
+    titles = ["Norvale slides as orders slow", "Harlowe gains on cheaper steel"]
+    found = items("a.pdf", pdf(*map(clipping, titles, [2, 3])))
+    assert [(each.title, each.published_at.day) for each in found] == [(titles[0], 2), (titles[1], 3)]
+    assert len(items("a.pdf", pdf(*map(clipping, titles, [2, 2])))) == 1

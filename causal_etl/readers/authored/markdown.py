@@ -16,6 +16,7 @@ from causal_etl.readers.dates.datelines import printed_date
 from causal_etl.readers.file import InputFile
 from causal_etl.readers.filings.releases import as_release
 from causal_etl.readers.limits import Unreadable
+from causal_etl.readers.plain import numbered
 from causal_etl.readers.tables.records import Record, documents
 from causal_etl.readers.text import one_line
 from causal_etl.readers.text.markup import text_of
@@ -25,7 +26,8 @@ _FRONT_MATTER = re.compile(
     r"[ \t]*(?:\n|\Z)",
     re.S,
 )
-_FOOTNOTE_MARK = re.compile(r"\[\^[\w-]+\]:?")
+_NEXT_FILE = re.compile(r"\n(?=(?:---|\+\+\+)\n(?:[\w-]+ ?[:=].*\n){0,30}?title ?[:=])")  # joined end to end
+_NOT_WORDS = re.compile(r"\[\^[\w-]+\]:?|\{\{[<%][^{}\n]*\}\}|\{%[^{}\n]*%\}")  # footnote marks, and templates' tags
 _FENCED_CODE = re.compile(r'<pre><code class="language-(?!te?xt)[^<]*</code></pre>')
 _PARSER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 
@@ -34,8 +36,15 @@ def read(file: InputFile) -> Iterator[Document | Rejected]:
     limits.check_size(file.size, limits.PAGE_BYTES, "a Markdown file")
     with file.open() as stream:
         text = stream.read().replace("\xa0", " ").replace("\x00", "")
+    first, *others = _NEXT_FILE.split(text.lstrip())
+    if not others or not _FRONT_MATTER.match(first):
+        return _read(text, file)
+    return numbered(item for part in (first, *others) for item in _read(part, file))
+
+
+def _read(text: str, file: InputFile) -> Iterator[Document | Rejected]:
     front = _FRONT_MATTER.match(text)
-    html = _PARSER.render(_FOOTNOTE_MARK.sub("", text[front.end() if front else 0 :]))
+    html = _PARSER.render(_NOT_WORDS.sub("", text[front.end() if front else 0 :]))
     html = re.sub(r"<s>[^<]*</s>", "", _FENCED_CODE.sub("", html))
     if not front:
         yield from read_html(html, file)

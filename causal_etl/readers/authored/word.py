@@ -21,6 +21,7 @@ _CHARACTERS = {"tab": " ", "br": "<br>", "cr": "<br>", "noBreakHyphen": "-"}
 _NOT_SHOWN = {"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr"}
 _VALUE, _LOOKS = qn("w:val"), f"{qn('w:rPr')}/*"
 _LEAST_LIFT = 4
+_DEEPEST_STYLE = 10
 _NOTES = ("/footnotes", "/endnotes")
 
 
@@ -52,9 +53,7 @@ class _Converter:
         used = set(document.element.xpath(".//w:pStyle/@w:val"))
         ids = {style.name: style.style_id for style in document.styles if style.style_id in used}
         self._top_style = ids.get("Title") or ids.get("Heading 1")
-        self._raised_styles = set(
-            document.styles.element.xpath("w:style[w:rPr/w:vertAlign/@w:val='superscript']/@w:styleId")
-        )
+        self._styles = {style.style_id: style.element for style in document.styles}
         self._boxes: list[str] = []
 
     def html(self) -> str:
@@ -73,6 +72,8 @@ class _Converter:
             return self._run(element)
         if name == "p":
             return self._paragraph(element)
+        if name == "f":  # an equation's fraction
+            return " " + "/".join(self._inside(part) for part in element if _name(part) in ("num", "den"))
         if name in _TAGS:
             return f"<{_TAGS[name]}>{self._inside(element)}</{_TAGS[name]}>"
         if name == "txbxContent":  # anchored in mid-sentence, so it waits for the paragraph's end
@@ -92,13 +93,25 @@ class _Converter:
         return f"<p>{words}</p>{''.join(boxes)}"
 
     def _run(self, run: Any) -> str:
-        looks = {_name(look): look.get(_VALUE, "1") for look in run.iterfind(_LOOKS)}
+        looks = _looks(run)
+        looks = self._inherited(looks.get("rStyle")) | looks
         if any(looks.get(unseen) in ("1", "true", "on") for unseen in ("vanish", "strike", "dstrike")):
             return ""
         lift = looks.get("position", "")  # in half points
-        is_raised = looks.get("vertAlign") == "superscript" or looks.get("rStyle") in self._raised_styles
-        is_raised = is_raised or (lift.isdecimal() and int(lift) >= _LEAST_LIFT)
+        is_raised = looks.get("vertAlign") == "superscript" or (lift.isdecimal() and int(lift) >= _LEAST_LIFT)
         return f"<sup>{self._inside(run)}</sup>" if is_raised else self._inside(run)
+
+    def _inherited(self, style_id: str | None) -> dict[str, str]:
+        looks: dict[str, str] = {}
+        for _ in range(_DEEPEST_STYLE):
+            if (style := self._styles.get(style_id)) is None:
+                break
+            looks, style_id = _looks(style) | looks, style.basedOn_val
+        return looks
+
+
+def _looks(element: Any) -> dict[str, str]:
+    return {_name(look): look.get(_VALUE, "1") for look in element.iterfind(_LOOKS)}
 
 
 def _name(element: Any) -> str:

@@ -39,10 +39,11 @@ _SPLIT_LINES = [
     re.compile(
         rf"^((?![^\n]*(?:\d{{4}}|:\s\w+\s|transcript))[^\n]{{2,80}})\n(?={_PERIODS}(?:earnings|results))", re.I | re.M
     ),
+    re.compile(r"(results|earnings)\n(?=(?:conference )?call\b)", re.I),
     re.compile(r"(\d\d)\n(?:time: )?(?=\d\d?:\d\d)", re.I),
 ]
 _WHEN = re.compile(
-    rf"(?:(?:event |call )?date(?:/time| and time)?: ?|call |\w+day,? )*"
+    rf"(?:(?:event |call )?date(?:/time| and time)?: ?|\w+day,? )*"
     rf"(?P<day>{DATE}|\d\d?-[A-Za-z]{{3}}-(?:\d\d){{1,2}}|\d\d?/\d\d?/\d{{4}})"
     r"(?:(?:,| /| [-–—|@]|,? at)? "
     r"(?P<time>\d\d?(?:[:.]\d\d(?::\d\d)?)? ?(?:[ap]\.?m\.?)?(?: \(?[A-Za-z ]{2,25}\)?)?))?$",

@@ -17,7 +17,7 @@ _OPERATOR = re.compile(r"\n(?:Operator|OPERATOR)(?::| *\[| *\n)")
 _TURN_IN_LINE = re.compile(r"(?<=[a-z\d%]{2}[.?!\]]) (?=((?:[A-Z][\w'’-]*|[A-Z]\.)(?: [A-Z][\w'’-]*| [A-Z]\.){0,3}): )")
 _PARTS = {
     "Prepared remarks": re.compile(r"(presentation|prepared remarks|management[ _]discussion( section)?):?", re.I),
-    "Q&A": re.compile(r"(questions?[ _-](and|&)[ _-]answers?|q ?(&|and) ?a)([ _-](session|section))?:?", re.I),
+    "Q&A": re.compile(r"(questions?[ _-](and|&)[ _-]answers?|q[ _]?(&|and)?[ _]?a)([ _-](session|section))?:?", re.I),
     None: re.compile(r"((conference )?call|company|corporate) participants:?|disclaimer|definitions", re.I),
 }
 _SPEECH = re.compile(r"\b[a-z]+\b.*[.?!…][\"”’)\]]?$|\b[a-z]+ [a-z]+ [a-z]+\b|^\w+[.?!]$")
@@ -79,16 +79,20 @@ def _spoken(lines: list[str], *, has_headline: bool) -> tuple[str, tuple[Section
 def _sections(lines: list[str], *, has_headline: bool) -> Iterator[Section]:
     """A name in the list of participants has no speech under it, and so starts no turn."""
     yield Section(start=0, name=None, heading=None)
-    part, start = None, 0
+    part, start, follows_speech = None, 0, False
+    spoken: set[str] = set()
     label: tuple[int, str] | None = None
     for index, line in enumerate(lines):
         if (named := part_named(line, "")) != "":
             part, label = named, None
             yield Section(start=start, name=part, heading=None)
         elif index >= has_headline and (speaker := speaker_named(line)):
-            if not (label and lines[index - 1] == label[1] and ("," in line or speaker == "Analyst")):  # not a job
-                label = start, speaker
+            is_below_name = label and lines[index - 1] == label[1]
+            is_firm = follows_speech and line == speaker and speaker not in spoken and " " in speaker
+            if not (is_below_name and ("," in line or speaker == "Analyst" or is_firm)):  # not a job or an employer
+                label, follows_speech = (start, speaker), bool(spoken) and not label
         elif label and _SPEECH.search(line[-500:]):
             yield Section(start=label[0], name=part, heading=label[1])
+            spoken.add(label[1])
             label = None
         start += len(line) + 1

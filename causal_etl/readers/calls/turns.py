@@ -1,7 +1,7 @@
 """Transcripts in JSON and tables: a record with a list of turns, or a record for each turn."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from io import StringIO
@@ -100,11 +100,23 @@ def _speaker_of(fields: Mapping[str, Any]) -> str:
 
 def _turns(name: str, items: list[Any]) -> list[Turn]:
     """A "name" and a "text" could be anything, so they count only in a list that is called a transcript."""
+    items = list(_unnested(items))
     speakers = [_key(tuple(item), "speaker") for item in items[:3] if isinstance(item, dict)]
     if not any(key and (key.lower() != "name" or _HOLDS_TURNS.search(name)) for key in speakers):
         return []
     turns = [Turn(*(_field(item, role) for role in Turn._fields)) for item in items if isinstance(item, dict)]
     return turns if any(turn.speech for turn in turns) else []
+
+
+def _unnested(items: list[Any], part: str = "") -> Iterator[Any]:
+    """Turns may be grouped in the call's parts, or in pairs of a question and its answer."""
+    for item in items:
+        values = item.values() if isinstance(item, dict) and not _key(tuple(item), "speech") else ()
+        inner = [each for value in values for each in (value if isinstance(value, list) else [value])]
+        if inner := [each for each in inner if isinstance(each, dict) and _key(tuple(each), "speech")]:
+            yield from _unnested(inner, _field(item, "part") or _words(item.get("name") or item.get("title")))
+        else:
+            yield {"part": part} | item if part else item
 
 
 def _field(item: dict[str, Any], role: str) -> str:

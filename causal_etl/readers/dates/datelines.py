@@ -6,7 +6,7 @@ from causal_etl.readers.dates.parsing import Dates, Moment
 from causal_etl.readers.options import ReadOptions
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
-DATE = rf"\b({_MONTH} \d\d?(?:st|nd|rd|th)? ?,? ?\d{{4}}|\d\d? {_MONTH},? \d{{4}}|\d{{4}}-\d\d-\d\d)\b"
+DATE = rf"\b({_MONTH} \d\d?(?:st|nd|rd|th)? ?,? ?\d{{4}}|\d\d?(?:st|nd|rd|th)? {_MONTH},? \d{{4}}|\d{{4}}-\d\d-\d\d)\b"
 
 _PLACE = r"(?:(?! (?!and |de |am )(?-i:[a-z]{2}))[^\n\d]){3,60}?"  # names, and not a sentence
 _DATELINE = re.compile(
@@ -22,12 +22,20 @@ _BYLINE = re.compile(
     rf"(?P<when>{DATE}(?:,?(?: at)? \d\d?:\d\d[ \w.]{{0,12}})?)$",
     re.I | re.M,
 )
+_SOURCE = re.compile(  # "The Ledger, 2 January 2024"
+    rf"^(?-i:[A-Z][\w.&']*(?: (?:[A-Z][\w.&']*|of|and|&)){{0,4}})(?:,| [-–—|·•]) (?:\w+day,? )?{DATE}$", re.I | re.M
+)
+_DOW_JONES = re.compile(r"^\(END\) Dow Jones Newswires\s([^\n(]+ ET) \(", re.M)
 _TIMESTAMP = re.compile(r"^\W*(\d{4}-\d\d-\d\dT[\d:.]+(?:Z|[+-]\d\d:?\d\d))$", re.M)
 _QUARTER_ENDS = {(3, 31), (6, 30), (9, 30), (12, 31)}
 
 
 def day_of(text: str | None) -> Moment | None:
     return Dates(ReadOptions()).read_or_none(text)
+
+
+def is_date_line(line: str) -> bool:
+    return bool(_ALONE.fullmatch(line))
 
 
 def printed_date(text: str) -> Moment | None:
@@ -41,7 +49,9 @@ def printed_date(text: str) -> Moment | None:
         return exact if exact and not exact.zone_assumed else day_of(byline[2])
     if stamp := _TIMESTAMP.search(top):
         return day_of(stamp[1])
-    alone = _ALONE.search(top)
+    if closing := _DOW_JONES.search(text[-300:]):
+        return day_of(closing[1])
+    alone = _ALONE.search(top) or _SOURCE.search("\n".join(top.split("\n")[:3]))
     if not alone or re.search(r"(ended|ending|as of|as at)\s*$", text[: alone.start()], re.I):
         return None
     day = day_of(alone[1])

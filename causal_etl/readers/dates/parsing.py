@@ -11,12 +11,13 @@ from zoneinfo import ZoneInfo
 from dateutil import parser
 
 from causal_etl.documents import Precision
-from causal_etl.readers.dates.zones import NEW_YORK, split_date, zone_named
+from causal_etl.readers.dates.zones import NEW_YORK, is_called, split_date, zone_named
 from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.options import ReadOptions
 
 _ISO = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:[\d:.]+(Z|[+-]\d\d:?\d\d)?)?")
 _NUMERIC = re.compile(r"(?<![\d:./-])(\d\d?)([/.-]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d/.-])")
+_ORDER = re.compile(r"(?<![a-z/.-])(?:(?P<day>dd?\W?mm?)|mm?\W?dd?)\W?yy", re.I)
 _CLOCK = re.compile(r"\d:\d\d|\dT\d|\d ?[ap]\.?m\b", re.I)
 _ZONED = r"\dZ|\b(?-i:[A-Z]{1,3}T|UTC)|:\d\d(?:\.\d+)? ?(?:GMT|UTC)?[+-][\d:]+"
 _RESPELLINGS = [
@@ -31,6 +32,8 @@ _RESPELLINGS = [
         (r"\b(GMT|UTC) ?(?=[+-]\d)", ""),  # dateutil would flip the sign, as POSIX does
         (r"\b([ap])\.m\.?", r"\1m"),
         (r"\b(\d\d?)\.(\d\d ?[ap]m)", r"\1:\2"),
+        (r"(\d{4}|-\d\d),? ([01]?\d|2[0-3])[h.]([0-5]\d)\b(?![.:])", r"\1 \2:\3"),
+        (r"^(\d{4}-\d\d-\d\d) (\d\d)(\d\d)\b", r"\1 \2:\3"),
         (r"\b(Tue|Thu)(s|rs?)\b", r"\1"),
         (r"^(\d{8})(\d{4}|\d{6})$", r"\1T\2"),
     ]
@@ -72,9 +75,12 @@ class Dates:
                 found = local
             if not isinstance(found, datetime) or found.time() == _MIDNIGHT:
                 return Moment(datetime(found.year, found.month, found.day, tzinfo=UTC), "day")
-            return Moment(
-                _in_utc(found, zone or self._zone), "time", not (found.tzinfo or zone or self._options.timezone)
-            )
+            stated = found.tzinfo or zone
+            name = (stated and stated.tzname(None)) or ""
+            if name and is_called(self._zone, name):
+                return Moment(_in_utc(found.replace(tzinfo=None), self._zone), "time")
+            is_unsure = name == "IST" or not (stated or self._options.timezone)  # Ireland and Israel are behind India
+            return Moment(_in_utc(found, zone or self._zone), "time", is_unsure)
         except (ValueError, ArithmeticError):
             raise Unreadable(
                 "bad_date",
@@ -88,6 +94,13 @@ class Dates:
         except Unreadable:
             return None
 
+    def as_headed(self, label: str) -> "Dates":
+        """For a column whose name gives the order, as "Date (dd/mm/yyyy)" does."""
+        order = _ORDER.search(label)
+        if not order or self._options.day_first is not None:
+            return self
+        return Dates(self._options.model_copy(update={"day_first": bool(order["day"])}), self._column)
+
     def states_zone(self, value: object) -> bool:
         """Of a value that `read` has taken."""
         found = self._parse(value)
@@ -97,6 +110,8 @@ class Dates:
         if isinstance(value, date):
             return value
         text = " ".join(str(value).split())
+        if dotnet := re.fullmatch(r"/Date\((\d+)(?:[+-]\d{4})?\)/", text):  # the number is in UTC
+            text = dotnet[1]
         if len(text) > 100:
             raise ValueError(text)
         if pattern := self._options.date_format:

@@ -1,7 +1,8 @@
 """Time zones as people name them: in a date, in a column of their own, or in a column's name."""
 
 import re
-from datetime import timedelta, timezone, tzinfo
+from contextlib import suppress
+from datetime import datetime, timedelta, timezone, tzinfo
 from functools import lru_cache
 from zoneinfo import ZoneInfo
 
@@ -13,6 +14,9 @@ _LISTS = lists_beside(__file__)
 _HOURS: dict[str, float] = _LISTS["hours"]
 _REGIONS = {name: region for region, names in _LISTS["regions"].items() for name in names}
 _IANA = r"(?:Africa|America|Asia|Atlantic|Australia|Canada|Etc|Europe|Indian|Pacific|US)/[\w/+-]+"
+_AREAS = ("America", "Europe", "Asia", "Australia", "Africa")
+_BRACKET = re.compile(r"[(\[]([A-Za-z ]+)[)\]]")
+_SEASONS = [datetime.fromisoformat(day) for day in ("2024-01-15", "2024-07-15")]
 _OFFSET = re.compile(r"(?:UTC|GMT)? ?([+-]?)(0?\d|1[0-4])(?::?(00|30|45)|\.0)?")
 _NAMES = "|".join(name.replace(" ", "[ _]?") for name in sorted({*_HOURS, *_REGIONS}, key=len, reverse=True))
 _ZONE = rf"{_IANA}|(?:UTC|GMT) ?[+-]\d[\d:]*|(?:{_NAMES})(?:[ _](?:standard |daylight |summer )?time\b)?"
@@ -35,20 +39,38 @@ def zone_named(text: str) -> tzinfo | None:
             return None
     name = _bare(text)
     if name in _HOURS:
-        return timezone(timedelta(hours=_HOURS[name]))
+        return timezone(timedelta(hours=_HOURS[name]), name)
     if re.fullmatch(r"[+-]?[369][03]0", name):  # -300 may be minutes, or three hours
         return None
     if offset := _OFFSET.fullmatch(name):
         size = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
         return timezone(-size if offset[1] == "-" else size)
-    return ZoneInfo(_REGIONS[name]) if name in _REGIONS else None
+    if re.fullmatch(r"[+-]?\d\d?\.(5|75)", name):
+        return timezone(timedelta(hours=float(name))) if abs(float(name)) < 14 else None
+    if re.fullmatch(r"[+-]?\d{3}00", name) and int(name) % 900 == 0 and abs(int(name)) <= 14 * 3600:  # in seconds
+        return timezone(timedelta(seconds=int(name)))
+    return ZoneInfo(_REGIONS[name]) if name in _REGIONS else _city(name)
+
+
+def _city(name: str) -> tzinfo | None:
+    for area in _AREAS if re.fullmatch(r"[A-Z][A-Z ]{3,20}", name) else ():
+        with suppress(KeyError):
+            return ZoneInfo(f"{area}/{name.title().replace(' ', '_')}")
+    return None
+
+
+def is_called(zone: tzinfo, label: str) -> bool:
+    """Whether a label has one of the zone's abbreviations that other zones use too: CST is also China's."""
+    names = {zone.tzname(day) for day in _SEASONS} & set(_LISTS["shared"])
+    return not names.isdisjoint(re.findall("[A-Z]+", label.upper()))
 
 
 @lru_cache(maxsize=256)
 def split_label(label: str) -> tuple[str, tzinfo | None]:
     """A column's name without its zone, and the zone. "Date (EST)" heads summer's dates too, so it means New York."""
     if not (match := _IN_LABEL.search(label)):
-        return label, None
+        bracket = _BRACKET.search(label)
+        return label, _city(_bare(bracket[1])) if bracket else None
     region = _REGIONS.get(_bare(match[1]))
     rest = label[: match.start()] + ("time" if match[1].lower().endswith("time") else "") + label[match.end() :]
     return rest, ZoneInfo(region) if region else zone_named(match[1])

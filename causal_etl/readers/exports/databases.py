@@ -2,7 +2,8 @@
 
 import re
 
-COUNTER = r"(?:FOCUS - )?\d+ of \d+ (?i:documents?)"
+COUNTER = r"(?:FOCUS - )?[\d,]+ of [\d,]+ (?i:documents?)"
+SUMMARY_LINE = r"([^\n]{2,100}?), (?:(\d\d?:\d\d[ A-Z]*), )?(\d\d? \w+ \d{4}), ([\d,]+ words),.*\(English\)"
 ACCESSION = r"Document ((?=[A-Za-z]*\d)[A-Za-z0-9]{6,})"
 
 # Every pattern of a database must start a line.
@@ -13,6 +14,9 @@ _SIGNS = [
     ("nexis", [r"(?i:Length):\s*[\d,]+\s+words", r"Body\s*$|LOAD-DATE:"]),
     ("factiva", [r"HD:?\s", r"PD:?\s+\w+\W{1,2}\w+\W{1,2}\d{2}", r"(SN|WC|LP|TD|AN):?\s"]),
     ("factiva", [r"[\d,]+ words\s*$", ACCESSION + r"\s*$"]),
+    ("factiva", [ACCESSION + r"\s*$", SUMMARY_LINE]),
+    ("foreign", [r"Do[ck]umento? (?=[A-Za-z]*\d)\w{12,}\s*$", r"[\d.,]+ (Wörter|mots|palabras|parole|palavras)\s*$"]),
+    ("foreign", [r"(Dokument \d+ von \d+|Ende des Dokuments|Fin du document)\s*$"]),
 ]
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from causal_etl.readers.dates.datelines import DATE
-from causal_etl.readers.exports.databases import ACCESSION
+from causal_etl.readers.exports.databases import ACCESSION, SUMMARY_LINE
 from causal_etl.readers.exports.entries import Entry, ends_with_sentence
 
 _HEAD_CODES = "CLM SE HD CR BY WC PD ET SN SC NGC GC ED PG VOL LA CY".split()  # noqa: SIM905
@@ -30,7 +30,15 @@ _LONGEST_HEAD = 14  # lines, from the word count to the copyright
 
 def entries_in(lines: list[str]) -> Iterator[Entry]:
     is_coded = any((coded := _CODED.fullmatch(line)) and coded[1] == "PD" for line in lines[:2000])
-    return _coded(lines) if is_coded else _uncoded(lines)
+    return _coded(lines) if is_coded else _uncoded([part for line in lines for part in _set_out(line)])
+
+
+def _set_out(line: str) -> list[str]:
+    """The "Headline and Lead" view has the head's fields on one line."""
+    if not (head := line.endswith("(English)") and re.fullmatch(SUMMARY_LINE, line.strip())):
+        return [line]
+    source, clock, day, words = head.groups()
+    return [words, day, clock or "", source, "English"]
 
 
 def _coded(lines: list[str]) -> Iterator[Entry]:

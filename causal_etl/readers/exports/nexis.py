@@ -8,10 +8,12 @@ from causal_etl.readers.exports.databases import COUNTER
 from causal_etl.readers.exports.entries import Entry, ends_with_sentence
 
 _COUNTER = re.compile(COUNTER)
+_LENGTH = re.compile(r"(?i)length:\s*[\d,]+\s+words")
 _END = "End of Document"
 _DATE = re.compile(
     r"(?:[A-Z][a-z]+day,? )?(?P<day>[A-Z][a-z]{2,8}\.? (?:\d\d?,? )?\d{4}|\d\d? [A-Z][a-z]{2,8},? \d{4})"
-    r"(?:,? +[A-Z][a-z]+day)?(?:,? +(?P<time>\d\d?:\d\d(?::\d\d)?(?: ?[AP]M)?(?: [A-Z]{2,4}\b)?))?(?P<edition>[, ].*)?"
+    r"(?:,? +[A-Z][a-z]+day)?"
+    r"(?:,? +(?P<time>\d\d?:\d\d(?::\d\d)?(?: ?[AP]M)?(?: [A-Z]{2,4}\b| [A-Za-z ]{4,25} Time)?))?(?P<edition>[, ].*)?"
 )
 _HEAD_FIELD = re.compile(r"(headline|byline|section|length|dateline|highlight|series|source):\s*(.*)", re.I)
 _TAIL_FIELD = re.compile(
@@ -39,8 +41,23 @@ def entries_in(lines: list[str]) -> Iterator[Entry]:
             yield _entry(lines[start:index], is_classic=False)
             start = index + 1
     if any(_HEAD_FIELD.match(line.strip()) for line in lines[start:]):
-        last = _entry(lines[start:], is_classic="Body" not in map(str.strip, lines[start:]))
+        is_classic = "Body" not in map(str.strip, lines[start:])
+        *others, last = (_entry(part, is_classic=is_classic) for part in _unmarked(lines[start:], is_classic))
+        yield from others
         yield last._replace(is_whole=last.is_whole and not start)
+
+
+def _unmarked(lines: list[str], is_classic: bool) -> list[list[str]]:
+    """Articles with no mark between them. Each has its length below its date, and its source above that."""
+    filled = [(index, line.strip()) for index, line in enumerate(lines) if line.strip()]
+    starts, date = [], None
+    for at, (_, text) in enumerate(filled):
+        if _is_date(text):
+            date = at
+        elif date is not None and _LENGTH.match(text):
+            starts.append(filled[max(0, date - (1 if is_classic else 2))][0])
+            date = None
+    return [lines[start:end] for start, end in pairwise([0, *starts[1:], len(lines)])]
 
 
 def _entry(lines: list[str], *, is_classic: bool) -> Entry:

@@ -9,6 +9,7 @@ from causal_etl.readers.exports import factiva, nexis
 from causal_etl.readers.exports.databases import database_of
 from causal_etl.readers.exports.entries import documents_of
 from causal_etl.readers.file import InputFile
+from causal_etl.readers.limits import Unreadable
 
 _PAGE_FOOTER = re.compile(r"\s*Page \d+ of \d+(\s+\S+ \d{4} Factiva.*)?")
 
@@ -23,5 +24,7 @@ def read_export(text: str, file: InputFile) -> Iterator[Document | Rejected]:
     """`text` keeps the file's lines."""
     lines = [line.rstrip() for line in text.replace("\xa0", " ").replace("\ufeff", "").splitlines()]
     lines = [line for line in lines if not _PAGE_FOOTER.fullmatch(line)]
-    entries_in = nexis.entries_in if database_of(text) == "nexis" else factiva.entries_in
+    if (database := database_of(text)) == "foreign":
+        raise Unreadable("unsupported_format", "The export's labels are not English. Set the interface to English.")
+    entries_in = nexis.entries_in if database == "nexis" else factiva.entries_in
     return documents_of(list(entries_in(lines)), file)

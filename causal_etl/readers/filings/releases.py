@@ -26,6 +26,12 @@ _LEAD = re.compile(
     r"[^\n]{0,80}?\b(?:results|earnings|net (?:income|loss|sales)|revenues?)\b",
     re.M,
 )
+_ABOVE_TITLE = re.compile(
+    rf"^((?:[A-Z][\w&'’.]*,? (?:and |of |& )?){{1,6}}(?:{_LEGAL_FORM}))(?:\s\([^()\n]*\))*\n(?:\d.{{5,20}}\n)?"
+    r"(?i:(?:(?:un)?audited|interim|preliminary|final|annual|(?:half|full)[- ]year|\w+[- ]quarter|[qh][1-4]|\d{4}) )"
+    r"{1,3}(?i:(?:financial )?results)\b",
+    re.M,
+)
 _OWN_WORDS = re.compile(
     r"\b(today (announced|reported|released)|(announced|reported|released) today|forward-looking statements"
     r"|for immediate release|business wire|prnewswire|globe newswire)\b"
@@ -42,7 +48,7 @@ def as_release(document: Document, *, is_own: bool = False) -> Document:
     A news story has the same kind of headline, so the text must sound like the company's own, unless `is_own`.
     """
     company = company_of(document.title or "", document.text) or company_of(document.text[:600], document.text)
-    company = company or _company_in_lead(document.text[:1500])
+    company = company or _company_in_lead(document.text[:1500]) or _company_above_title(document.text[:600])
     if not company or not (is_own or _OWN_WORDS.search(document.text)):
         return document
     day = None if document.published_at else day_of_call(document.text)
@@ -71,6 +77,12 @@ def _company_in_lead(top: str) -> str | None:
     """For a headline such as "Profit rises 12%": the company that today reported its results."""
     lead = _LEAD.search(top) if " today" in top else None
     return lead["company"] if lead else None
+
+
+def _company_above_title(top: str) -> str | None:
+    """As London's releases have it: "Harlowe plc", and below it "Half-year results"."""
+    match = _ABOVE_TITLE.search(top)
+    return match[1] if match else None
 
 
 def ticker_of(company: str, text: str) -> tuple[str, ...]:

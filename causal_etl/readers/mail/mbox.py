@@ -10,7 +10,7 @@ from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.mail.message import read_message
 
 # The standard library's `mailbox` starts a message at any line that opens with "From ", as prose may.
-_SEPARATOR = re.compile(rb"(\xef\xbb\xbf)?From (\S* +(\w{3},? .*\d:\d\d.*)|-?)\s*$")
+_SEPARATOR = re.compile(rb"(\xef\xbb\xbf)?From (\S* +(\w{3},? .*\d:\d\d.*)|-?|\S+@\S+|MAILER-DAEMON)\s*$")
 _ESCAPED = re.compile(rb">+From ")
 
 

@@ -13,6 +13,7 @@ from email.message import EmailMessage, MIMEPart
 from email.utils import parseaddr, parsedate_to_datetime
 from functools import cache
 from hashlib import blake2b
+from itertools import pairwise
 
 from causal_etl.documents import Document, Rejected
 from causal_etl.readers import limits
@@ -29,12 +30,30 @@ from causal_etl.readers.text.digests import is_headline
 
 # Spaces that gateways add to a line. The library takes them for part of the encoding's name, or of the text.
 _PADDING = re.compile(rb"(?i)(\nContent-Transfer-Encoding: *[\w-]+|=)[ \t]++(?=\r?\n)")
+_HEADERS = re.compile(rb"(?m)(?:^[\w-]+:.*\n(?:[ \t].*\n)*+)++")
+_OWN = [re.compile(rb"(?im)^%s:" % name) for name in (b"From", b"Message-ID", b"MIME-Version")]
 _NOT_A_DOCUMENT = re.compile(r"^(image|audio|video)/|calendar|/ics|vcard|signature|css|-status|(amp|watch)-html")
 
 
 def read(file: InputFile) -> Iterator[Document | Rejected]:
     limits.check_size(file.size, limits.TEXT_BYTES, "one message")
-    return read_message(file.path.read_bytes(), file.basename, "file", file)
+    content = file.path.read_bytes()
+    is_whole = re.search(rb"(?im)^Content-Type:\s*message/", content)  # those are within it, and not after it
+    messages = [content] if is_whole else _joined(content)
+    if len(messages) == 1:
+        yield from read_message(content, file.basename, "file", file)
+        return
+    for number, message in enumerate(messages, start=1):
+        try:
+            yield from read_message(message, number, f"message {number}", file)
+        except Unreadable as error:
+            yield error.at(f"message {number}")
+
+
+def _joined(content: bytes) -> list[bytes]:
+    """Messages that were joined end to end. The headers that a reply quotes have no MIME-Version."""
+    starts = [block.start() for block in _HEADERS.finditer(content) if all(sign.search(block[0]) for sign in _OWN)]
+    return [content[start:end] for start, end in pairwise([0, *starts[1:], len(content)])]
 
 
 def read_message(content: bytes, id: str | int, position: str, file: InputFile) -> Iterator[Document | Rejected]:
@@ -138,6 +157,8 @@ def _sent(message: EmailMessage, file: InputFile) -> Moment | None:
                 return dates.read_or_none(parsedate_to_datetime(text), UTC)
         if moment := dates.read_or_none(text):
             return moment
+    if stated:
+        file.report_unread("Date", f"A message's date, {stated[:80]!r}, could not be read.")
     return None
 
 

@@ -5,9 +5,9 @@ import re
 from causal_etl.readers.text import normalise
 from causal_etl.readers.text.markup import text_of
 
-_ADDRESS = re.compile(r"[<\[]?(?:mailto:)?(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+[>\]]?")
+_ADDRESS = re.compile(r"[<\[]?(?:mailto:)?(?<![\w.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)*\.[^\W\d]{2,}[\w-]*[>\]]?")
 _REPLY_MARKS = re.compile(r"(?:(?:re|fwd?|aw|wg) ?: *|\[(?:ext|external)\] *)*", re.I)
-_QUOTING = re.compile(r"^(?:> ?)+", re.M)
+_QUOTING = re.compile(r"^(?:>(?![$€£]?\d) ?)+", re.M)
 _LINK = re.compile(
     r" ?(?:<https?://[^\s<>]+>|(?<!\])\( ?https?://[^\s()]+ ?\)|\[https?://[^\s\[\]]+\])|^https?://\S+$", re.M
 )
@@ -20,7 +20,7 @@ _FORWARDING = re.compile(
 _FOOTER = re.compile(
     r"\b(?-i:Unsubscribe|UNSUBSCRIBE)\b|(^to|\b(click|here|you)\b.{0,60}) unsubscribe\b|unsubscribe here"
     r"|\bview (this|it|in|on)\b.{0,30}\bbrowser\b|this (e-?mail|message) was sent (to|by)"
-    r"|you('re| are)? receiv(ed|ing) this|manage (your )?(e-?mail )?(preferences|subscriptions?|alerts)"
+    r"|you('re| are)? receiv(ed|ing) this|(^\W*manage|manage your) (e-?mail )?(preferences|subscriptions?|alerts)"
     r"|not the intended recipient|this (e-?mail|message)\b.{0,80}\b(confidential|privileged)\b"
     r"|^sent from my \w+$",
     re.I,

@@ -16,12 +16,16 @@ _INLINE = re.compile(
 )
 _BLOCKS = ("p", "li", "h1", "h2", "h3", "h4", "div", "blockquote", "dd", "section", "article")
 # Most of a page is boxes within boxes, which libxml2 passes over far faster than Python could.
+_INNERMOST = etree.XPath("//*[self::p or self::h2 or self::h3 or self::div[not(*)]][@hidden or @class or @style]")
 _WITH_MARKUP = etree.XPath(
     "descendant-or-self::*[* or comment()][self::p or text()[normalize-space()] or sup or span/sup]"
 )
 
 
 def flatten_sentences(tree: HtmlElement) -> None:
+    for block in _INNERMOST(tree):
+        if styles.is_unseen_block(block.tag, block.attrib) and "none" not in block.get("style", ""):  # "Read more"
+            block.drop_tree()
     for block in _WITH_MARKUP(tree):
         if block.tag in _BLOCKS and len(block) and _is_running_text(block):
             if block[0].tag in ("b", "strong") and not (block.text or "").strip():

@@ -12,17 +12,19 @@ from causal_etl.readers.text.paragraphs import is_sentence
 
 _HEADINGS = ("h1", "h2", "h3", "h4")
 _DATED = ".//*[self::time or contains(@class, 'date') or contains(@class, 'Date')]"
+_LINKED_HEADLINE = "(h2 | h3)[not(text()[normalize-space()])]/a[@href and not(starts-with(@href, '#'))]"
 _MOST_OF_PAGE = 0.75  # what has this much of the prose is the page, and the rest is teasers
 
 
 def articles_in(tree: HtmlElement) -> list[HtmlElement]:
-    """Like elements that each have a headline and prose, and are <article>s or have a date. Empty if there is one."""
+    """Like elements that each have a headline and prose, and are <article>s, dated or linked. Empty if there is one."""
     _wrap_bare_articles(tree)
     alike: defaultdict[tuple[str, ...], dict[HtmlElement, int]] = defaultdict(dict)
     for parent in dict.fromkeys(map(_holder, tree.iter(*_HEADINGS))):
         if parent is None or parent.xpath("ancestor::aside | ancestor::nav | ancestor::footer | .//article"):
             continue
-        if (parent.tag == "article" or parent.xpath(_DATED)) and (size := _prose_size(parent)):
+        is_marked = parent.tag == "article" or parent.xpath(_DATED)
+        if (is_marked or parent.xpath(_LINKED_HEADLINE)) and (size := _prose_size(parent)):
             first_class = [] if parent.tag == "article" else parent.get("class", "").split()[:1]
             alike[(parent.tag, *first_class)][parent] = size
     found = max((each for each in alike.values() if len(each) > 1), key=lambda each: sum(each.values()), default={})

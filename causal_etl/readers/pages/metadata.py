@@ -42,7 +42,8 @@ class PageMetadata:
         confirmed = [
             text for text in headings if any(text in title and len(text) > len(title) / 3 for title in declared)
         ]
-        if confirmed or not declared[0]:
+        is_site_alone = len(declared) == len(headings) == 1 and declared[0].count(" ") < 2 < headings[0].count(" ")
+        if confirmed or not declared[0] or is_site_alone:
             return max(confirmed, key=len) if confirmed else next(iter(headings), None)
         *parts, last = _SEPARATOR.split(declared[0])
         is_site = parts and (last == self.site() or (len(declared) == 1 and len(last.split()) <= 4))

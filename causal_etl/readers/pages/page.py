@@ -12,7 +12,7 @@ from lxml.html import HtmlElement
 
 from causal_etl.documents import Document, Rejected
 from causal_etl.readers import limits, plain
-from causal_etl.readers.articles import article
+from causal_etl.readers.articles import article, dated
 from causal_etl.readers.dates.datelines import printed_date
 from causal_etl.readers.file import InputFile
 from causal_etl.readers.filings.releases import as_release
@@ -67,6 +67,9 @@ def _read_page(html: str, file: InputFile) -> Iterator[Document | Rejected]:
     page = PageMetadata(tree, file.options)
     url, publisher, published, updated = page.url() or file.url, page.site(), page.published(), page.updated()
     _drop_code(tree)
+    for line_break in tree.xpath("//h1//br | //h2//br | //h3//br"):
+        line_break.tail = f" {line_break.tail or ''}"
+        line_break.drop_tag()
     if not page.is_one_article() and (listed := listings.articles_in(tree)):
         yield from _listed(listed, url, publisher, file)
         return
@@ -80,7 +83,8 @@ def _read_page(html: str, file: InputFile) -> Iterator[Document | Rejected]:
     if not body:
         raise Unreadable("no_text", "The page holds no article. It may need JavaScript or a subscription.")
     if not page.is_one_article() and len(plain.split_articles(body)) > 1:
-        yield from plain.articles_in(body, file)
+        for item in plain.articles_in(body, file):
+            yield dated(item, published) if isinstance(item, Document) and not item.published_at else item
         return
     published = published or printed_date(body)
     if not published and page.declares_date():

@@ -77,6 +77,9 @@ def _payload(record: Any) -> bytes:
         raise Unreadable("damaged", f"The crawler kept only the start of this page (its reason: {cause}).")
     if record.http_headers and record.http_headers.get_header("Content-Encoding") == "br":
         raise Unreadable("unsupported_format", "The page was stored compressed with Brotli. Crawl it with gzip.")
+    promised = record.http_headers.get_header("Content-Length", "") if record.http_headers else ""
+    if promised.isdecimal() and record.payload_length < 0.9 * int(promised):  # a tool may have mended its line ends
+        raise Unreadable("damaged", "The page is shorter than its reply's Content-Length, so the download broke off.")
     limits.check_size(record.length, limits.TEXT_BYTES, "one record")
     content: bytes = record.content_stream().read(limits.TEXT_BYTES + 1)
     limits.check_size(len(content), limits.TEXT_BYTES, "one record")

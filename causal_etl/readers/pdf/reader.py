@@ -1,9 +1,10 @@
-"""A PDF as one document: an article, or a filing if it has an SEC cover."""
+"""A PDF as one document: an article, or a filing if it has an SEC cover. Clippings load apart."""
 
 import re
 from collections.abc import Iterator
 from contextlib import closing
-from itertools import groupby
+from dataclasses import replace
+from itertools import groupby, pairwise
 from threading import Lock
 from typing import Any
 
@@ -24,8 +25,10 @@ from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.pdf.layout import Line, headline, in_reading_order, paragraphs_from
 from causal_etl.readers.pdf.printed import printed_lines
 from causal_etl.readers.pdf.runs import runs_of_text
+from causal_etl.readers.plain import numbered
 from causal_etl.readers.publishers import has_wire_credit
 from causal_etl.readers.text import one_line
+from causal_etl.readers.text.digests import could_be_story
 from causal_etl.readers.text.paragraphs import PAGE_BREAK, Paragraph, continuous
 from causal_etl.readers.text.unwrap import Joiner
 
@@ -33,6 +36,7 @@ _PDFIUM = Lock()  # it is not thread-safe
 _NOT_A_TITLE = re.compile(r"untitled|^microsoft |\.(docx?|pdf|indd|html?|pptx?)$|^\S*$", re.I)
 _COVER_WITHIN = 40_000  # an annual report puts a letter to shareholders first
 _EXPORT_WITHIN = 100  # pages. An export may open with a list of its articles.
+_TOP_LINES = 6
 _TURNED_WORDS = 30  # more than a watermark or the labels of a chart have
 _STAMP_WORDS = 10  # a scanned page may still carry a typed header or page number
 
@@ -43,6 +47,10 @@ def read(file: InputFile) -> Iterator[Document | Rejected]:
         pages, scanned, declared_title = _pages(file)
     if database_of("\n".join(line.text for page in pages[:_EXPORT_WITHIN] for line in page)):
         yield from read_export(printed_lines(pages), file)
+        return
+    if not scanned and len(starts := _openings(pages)) > 1:
+        nameless = replace(file, name=file.basename)  # one address cannot be that of each article
+        yield from numbered(_clipping(nameless, pages[start:end]) for start, end in pairwise([*starts, len(pages)]))
         return
     document = _document(file, pages, scanned, declared_title)
     yield document
@@ -55,6 +63,28 @@ def read(file: InputFile) -> Iterator[Document | Rejected]:
             publisher=document.publisher,
             url=document.url,
         )
+
+
+def _openings(pages: list[list[Line]]) -> list[int]:
+    """The pages that open as the first does, with a headline above a dateline, if that is not a running header."""
+    found: dict[str, int] = {}
+    datelines = set()
+    for index, page in enumerate(pages):
+        title, top = headline(page) or "", [line.text for line in page[:_TOP_LINES]]
+        dateline = next((text for text in top[1:] if has_wire_credit(text) or printed_date(text)), None)
+        if dateline and title.count(" ") > 1 and title.startswith(top[0]) and could_be_story(title):
+            found.setdefault(title, index)
+            datelines.add(dateline)
+        elif not index:
+            return []
+    return list(found.values()) if len(datelines) > 1 else []
+
+
+def _clipping(file: InputFile, pages: list[list[Line]]) -> Document | Rejected:
+    try:
+        return _document(file, pages, set(), "")
+    except Unreadable as error:
+        return error.at("file")
 
 
 def _document(file: InputFile, pages: list[list[Line]], scanned: set[int], declared_title: str) -> Document:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from ctypes import c_double, create_string_buffer
+from ctypes import c_double, c_uint, create_string_buffer
 from itertools import groupby
 from statistics import median, median_low
 from typing import Any
@@ -19,6 +19,7 @@ _BOLD = re.compile(rb"bold|black|heavy|demi", re.I)
 _WIDEST_SPACE = 0.9  # in heights of type; a wider gap is between columns
 _SMALLER = 0.87
 _ASKEW = math.radians(10)
+_PALE = range(170, 250)  # of 255. White is for a title on a dark ground.
 _WATERMARK_SIZE = 2.5  # times the page's usual type
 
 
@@ -40,6 +41,8 @@ def runs_of_text(page: Any) -> tuple[list[Line], list[str]]:
             last = None
         if (not last or height > last.size * 1.2) and layer.is_turned(first):
             turned.append(text)
+            continue
+        if (not last or height > last.size * 1.2) and layer.is_watermark(first, height):
             continue
         if not _SMALLER < final_height / max(height, 0.1) < 1 / _SMALLER or _MAY_HOLD_A_MARK.search(text):
             text, height, depth = layer.with_marks(word)
@@ -87,6 +90,7 @@ class _Layer:
         sample = self.words[:: len(self.words) // 15 + 1]
         self._angle = median_low(self._direction(word.start()) for word in sample) if sample else 0
         self._cos, self._sin = math.cos(self._angle), -math.sin(self._angle)
+        self._usual = median(self.extent(word.start())[2] for word in sample) if sample else 0
 
     def extent(self, index: int) -> tuple[float, float, float]:
         """A character's left, right and height."""
@@ -105,6 +109,15 @@ class _Layer:
 
     def is_turned(self, index: int) -> bool:
         return abs(math.remainder(self._direction(index) - self._angle, math.tau)) > _ASKEW
+
+    def is_watermark(self, index: int, height: float) -> bool:
+        """Very large and pale."""
+        if height < self._usual * _WATERMARK_SIZE:
+            return False
+        channels = [c_uint(255) for _ in "RGBA"]
+        raw.FPDFText_GetFillColor(self._handle, index, *channels)
+        *colour, opacity = (channel.value for channel in channels)
+        return min(colour) in _PALE or opacity < 128
 
     def with_marks(self, word: re.Match[str]) -> tuple[str, float, float]:
         """The word with what is raised in it marked, and the height and depth of the rest."""

@@ -23,6 +23,7 @@ _TIMES = ("published_at", "updated_at", "clock")
 _WRAPPER = re.compile(r"(_source|fields|attributes|content|data|article|document|meta|metadata|payload|node)\.")
 _LEAF = r"main|basic|rendered|value|text|html|#text|__cdata|_|\$t|\$date|\$oid"
 _OWN_LEAVES = {"url": "|url|@?href", "publisher": "|name|displayname|title|url", "tickers": "|name|symbol|ticker"}
+_OWN_LEAVES |= dict.fromkeys(_TIMES, r"|date|_?seconds|\$date\.\$numberlong")
 _QUALIFIER = re.compile(r"^(article|news|story|post|web|item)|(utc|gmt)$")
 _LISTED = re.compile(r"^(company|stock|security|issuer|instrument|finance)\.(?=\w*(ticker|symbol))")
 _LONGEST_NAME = 80
@@ -77,7 +78,7 @@ def _ranks(name: str) -> dict[str, float]:
     in_utc = zone is not None and zone.utcoffset(None) == UTC.utcoffset(None)
     found: dict[str, float] = {}
     for role, ranks in _RANKS.items():
-        keys = list(_spellings(unzoned if role in _TIMES else name, role))
+        keys = list(_spellings((unzoned or name) if role in _TIMES else name, role))
         places = [ranks[key] for known in keys for key in (known, _QUALIFIER.sub("", known)) if key in ranks]
         if not places and role in _COMPOUNDS and any(map(_COMPOUNDS[role].fullmatch, keys)):
             places = [len(ranks)]
@@ -93,6 +94,8 @@ def _spellings(name: str, role: str) -> Iterator[str]:
     path = re.sub(r"\(.*\)|\[.*\]", "", name.lower()).replace(ENVELOPE, "envelope")
     if role == "tickers":
         path = _LISTED.sub("", path)
+    elif role == "zone":
+        path = re.sub(r"^(date|published\w*)\.", "", path)  # as PHP writes a date
     while True:
         for spelling in (path, re.sub(rf"\.({_LEAF}{_OWN_LEAVES.get(role, '')})$", "", path)):
             if not re.search(r"\.\S", spelling.strip(". ")):

@@ -6,12 +6,13 @@ from contextlib import suppress
 from datetime import timedelta, tzinfo
 from functools import partial
 from typing import Any, NamedTuple
+from zoneinfo import ZoneInfo
 
 from causal_etl.documents import Document
 from causal_etl.readers import limits
 from causal_etl.readers.articles import article, web_address
 from causal_etl.readers.dates import Dates, Moment
-from causal_etl.readers.dates.zones import split_label, zone_named
+from causal_etl.readers.dates.zones import is_called, split_label, zone_named
 from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.options import ReadOptions
 from causal_etl.readers.tables.columns import has_text, match_columns, no_text_column, require_mapped
@@ -24,6 +25,7 @@ _TICKERS_LIKE_BLANKS = ("NAN", "NAT")  # not NA, which is how R writes a blank
 _CUT_SHORT = re.compile(r"(…|\.\.\.)? ?\[\+?\d+ chars\]$")  # NewsAPI and GNews send only the opening
 _MIDNIGHT = re.compile(r"[ T]00:00(:00(\.0+)?)?(Z|\+00:?00)?$")  # how pandas and databases export a day
 _DAY = timedelta(days=1)
+_ZONE_STEP = timedelta(minutes=30)
 _WIDEST_OFFSET = timedelta(hours=14)
 
 
@@ -65,7 +67,9 @@ class Fields:
             raise no_text_column(self.values)
         if "text" in self.options.columns:  # JSON leaves out empty fields, so other roles may be absent
             require_mapped(list(self.values), self.options, "text")
-        title, body, summary = self.text("title"), self._fullest_text(), self.text("summary")
+        if re.search("cancel|withheld", status := self.text("status"), re.I):
+            raise Unreadable("withdrawn", f"The provider has withdrawn this item (its status: {status}).")
+        title, body, summary = self.text("title"), self._fullest_text(), self._fullest_summary()
         limits.check_size(len(title) + len(body) + len(summary), limits.TEXT_BYTES, "one record")
         given_id = re.sub(r"^(\d+)\.0$", r"\1", one_line(self.text("id")))  # as pandas writes a column with gaps
         updated = None
@@ -79,7 +83,7 @@ class Fields:
             url=self.url(),
             global_id=given_id if self.options.ids_are_global else None,
             publisher=self.text("publisher") or self.options.publisher,
-            published=partial(self._moment, "published_at", dates),
+            published=partial(self._published, dates),
             updated=updated,
             tickers=symbols_in(self.first("tickers")),
         )
@@ -89,13 +93,23 @@ class Fields:
         texts = [as_text(value) for _, value in self.filled("text")]
         return next((text for text in texts if text.count(" ", 0, 1000) >= 3), texts[0] if texts else "")
 
+    def _fullest_summary(self) -> str:
+        """A lead is added to it, so the longest of the others."""
+        others = [as_text(value) for name, value in self.filled("summary") if name not in self.columns["lead"]]
+        return max(others, key=len) if others else self.text("summary")
+
+    def _published(self, dates: Dates) -> Moment | None:
+        moment = self._moment("published_at", dates)
+        embargo = dates.read_or_none(self.first("embargo"), zone_named(self.text("zone")))
+        return max(moment, embargo) if moment and embargo else moment or embargo
+
     def _body(self, body: str, summary: str) -> str:
         cut = _CUT_SHORT.search(body, max(0, len(body) - 30))
         if body and not cut:
             lead = "" if "text" in self.options.columns else next(self._leads(), "")
             return body if is_within(lead, body) else f"{lead}\n{body}"
         summary = normalise(summary)
-        for lead in () if "summary" in self.options.columns else self._leads(besides=self.text("summary")):
+        for lead in () if "summary" in self.options.columns else self._leads(besides=self._fullest_summary()):
             summary = summary if is_within(lead, summary) else f"{summary}\n{lead}"
         opening = body[: cut.start()] + "…" if cut else ""
         if summary[:50] == opening[:50]:
@@ -111,6 +125,7 @@ class Fields:
         if not (written := list(self._dates(role))):
             return None
         best, *others = written
+        dates = dates.as_headed(best.name)
         moment = dates.read(best.value, best.zone)
         if self.columns["zone"] and moment.precision == "time" and not (best.zone or dates.states_zone(best.value)):
             self._require_known_zone()
@@ -118,8 +133,10 @@ class Fields:
             if moment.precision == "time" and (best.zone or dates.states_zone(best.value)):
                 break
             found = dates.read_or_none(other.value, other.zone)
-            if not found or found.precision == "day" or "created" in other.name.lower():  # a draft is created early
+            if not found or found.precision == "day":
                 continue
+            if "created" in other.name.lower() and (moment.precision == "day" or (found.at - moment.at) % _ZONE_STEP):
+                continue  # a draft is created early
             if other.name in self.columns["clock"] and moment.precision == "time":  # in its zone it may be another day
                 found = found._replace(at=found.at + _DAY * round((moment.at - found.at) / _DAY))
             is_surer = moment.precision == "day" or other.zone or dates.states_zone(other.value)
@@ -133,15 +150,20 @@ class Fields:
         clocks = [(name, value) for name, value in self.filled("clock") if is_clock(value) and role == "published_at"]
         stated = zone_named(self.text("zone")) if filled and self.columns["zone"] else None
         for name, value in [(name, value) for name, value in filled if not is_clock(value)] or filled:
-            zone = split_label(name)[1]
+            zone = self._zone_in(name)
             if name.lower() == "day":
                 value = self._with_year_and_month(value)
             day = _MIDNIGHT.sub("", str(value))
             if not clocks or ":" in day or re.fullmatch(r"\d{9,}", day):
                 yield _Written(name, value, zone or stated)
                 continue
-            for label, clock in sorted(clocks, key=lambda pair: split_label(pair[0])[1] != zone):
-                yield _Written(label, f"{day} {clock}", split_label(label)[1] or zone or stated)
+            for label, clock in sorted(clocks, key=lambda pair: self._zone_in(pair[0]) != zone):
+                yield _Written(label, f"{day} {clock}", self._zone_in(label) or zone or stated)
+
+    def _zone_in(self, label: str) -> tzinfo | None:
+        zone = split_label(label)[1]
+        own = ZoneInfo(self.options.timezone) if zone and self.options.timezone else None
+        return own if own and is_called(own, label) else zone
 
     def _with_year_and_month(self, day: object) -> object:
         """For a date that is spread over three columns."""

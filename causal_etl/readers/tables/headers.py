@@ -62,7 +62,8 @@ def is_bare_table(head: str) -> bool:
     roles = roles_by_content(rows)
     if delimiter in "\t|":
         return bool(roles) or all(any(map(looks_like_date, row)) for row in rows)
-    return "published_at" in roles
+    is_quoted = all(f'{delimiter}"' in line or f'"{delimiter}' in line for line in head.split("\n")[: len(rows)])
+    return "published_at" in roles or (bool(roles) and is_quoted and not re.search(rf'"{delimiter} ', head[:2000]))
 
 
 def first_full_row(rows: Rows) -> int:

@@ -73,6 +73,8 @@ def _rows(table: etree._Element, table_number: int, options: ReadOptions) -> Ite
     columns = match_columns(top[header] if score else [], options)
     linked = top[header].index(columns["title"][0]) if columns["title"] and not columns["url"] else None
     addresses = [top[header].index(name) for name in columns["url"]]
+    if score and (caption := table.find("caption")) is not None:  # it may give the zone
+        yield f"table {table_number}, caption", [_words(caption)]
     for index, cells in enumerate(_grid(table)):
         texts = [(_link(cell) if place in addresses else None) or _text(cell) for place, cell in enumerate(cells)]
         if linked is not None and len(cells) == len(top[header]):

@@ -14,6 +14,7 @@ from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.options import ReadOptions
 from causal_etl.readers.tables.columns import ENVELOPE, has_text, match_columns
 from causal_etl.readers.tables.records import Record, documents, flatten
+from causal_etl.readers.tables.rows import records_of
 
 _PARSED_WHOLE = 16 * limits.MB  # larger JSON is streamed
 _RECORDS_KEY = re.compile(
@@ -52,7 +53,15 @@ def _lines(file: InputFile) -> Iterator[Record | Rejected]:
 def _whole(file: InputFile) -> Iterator[Record | Rejected]:
     with file.open() as stream:
         for value in _values(stream.read()):
-            yield from _records(value, "", file.options)
+            rows = value.get("values") if isinstance(value, dict) else value  # as Google Sheets gives a range
+            if isinstance(rows, list) and rows and all(map(_is_row, rows)):
+                yield from records_of(((f"row {number}", row) for number, row in enumerate(rows, start=1)), file)
+            else:
+                yield from _records(value, "", file.options)
+
+
+def _is_row(value: Any) -> bool:
+    return isinstance(value, list) and len(value) > 1 and not any(isinstance(cell, dict | list) for cell in value)
 
 
 def _values(text: str) -> Iterator[Any]:

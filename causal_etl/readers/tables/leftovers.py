@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from causal_etl.documents import Document
-from causal_etl.readers.dates.zones import zone_named
+from causal_etl.readers.dates.zones import split_label, zone_named
 from causal_etl.readers.file import InputFile
 from causal_etl.readers.tables.columns import ENVELOPE
 from causal_etl.readers.tables.fields import Fields
@@ -24,6 +24,7 @@ _OTHER_CODES = re.compile(
 _NUMBER_OF_A_DATE = re.compile(r"(1\d{9}(\d{3})?|[34]\d{4}|(19|20)\d{6})(\.\d+)?")  # Unix's, Excel's, or 20240115
 _OF_TIME = re.compile(r"time|date|when|epoch|stamp|ts\b|_at\b|_on\b", re.I)
 
+_ZONE_IN_NAME = re.compile(r"[(\[]([A-Z]{1,3}T|[A-Z][\w ]+ [Tt]ime)[)\]]")
 _ADVICE = {
     "prose": "If it is the article, read it with --column text={}.",
     "a date": "If it is the date of publication, read it with --column published_at={}.",
@@ -51,6 +52,11 @@ class Leftovers:
         taken = {name for role, names in fields.columns.items() if role != "text" for name in names}
         texts = fields.columns["text"]
         taken.update(texts if len(texts) == 1 and isinstance(fields.values[texts[0]], str) else ())
+        taken.difference_update(name for name, value in fields.filled("summary") if _outweighs(value, document))
+        for name, _ in fields.filled("published_at") if document.zone_assumed else ():
+            if name not in self._named and _ZONE_IN_NAME.search(name) and not split_label(name)[1]:
+                self._named.add(name)
+                self._file.report_unread(name, f'The zone in the name "{name}" is not known. Set --timezone.')
         for name, value in fields.filled("tickers") if not document.tickers else ():
             if name not in self._named and any(map(is_name, symbols_in(value))):
                 self._named.add(name)
@@ -68,6 +74,11 @@ class Leftovers:
         """JSON leaves out empty fields, so only the whole file shows that a mapping is misspelt."""
         for role, name in self._unseen.items() if self._records else ():
             self._file.report_unread(name, f"No record has the field {name!r}, which `columns` gives for `{role}`.")
+
+
+def _outweighs(summary: object, document: Document) -> bool:
+    """Then the text may be only a stub, such as a paywall's."""
+    return isinstance(summary, str) and len(summary) > len(document.text) and "<" not in summary
 
 
 def _kind(name: str, value: object, fields: Fields, document: Document) -> str | None:
@@ -93,7 +104,11 @@ def _kind(name: str, value: object, fields: Fields, document: Document) -> str |
 
 def _strings(value: object) -> Iterator[str]:
     if isinstance(value, dict):
-        value = [part for part in value.values() if isinstance(part, list | dict) or str(part).count(" ") > 4]
+        value = [
+            part
+            for key, part in value.items()
+            if isinstance(part, list | dict) or key in ("symbol", "ticker") or str(part).count(" ") > 4
+        ]
     if isinstance(value, list):
         for part in value[:50]:
             yield from _strings(part)

@@ -24,7 +24,7 @@ def symbols_in(value: object) -> list[str]:
         return [] if passing else symbols_in(value.get("ticker") or value.get("symbol") or value.get("name"))
     parts = (" ".join(part.split()).strip("'\"") for part in re.split(r"[,;|\[\]\n]", as_text(value)))
     symbols = (symbol for part in parts if not _NOT_A_STOCK.search(part) for symbol in _spaced(part))
-    return [symbol.removesuffix("-US") for symbol in symbols if not _ISIN.fullmatch(symbol)]  # FactSet's suffix
+    return [re.sub(r"[-.]US$", "", symbol) for symbol in symbols if not _ISIN.fullmatch(symbol)]
 
 
 def _spaced(part: str) -> list[str]:

@@ -9,7 +9,9 @@ from causal_etl.readers.text.unwrap import BULLET, ENDS_SENTENCE, is_left_open
 _LONGEST_HEADLINE = 200
 _RULE = re.compile(r"([-=_*#~] ?){3,}")
 _FULL_STOP = re.compile(r"(\b[a-z\d]\w{2,}|[%)\d])[.!][\"”]? [A-Z]|(\b[a-z\d]\w*|\w{5}|[%)])[.!][\"”]?$")
-_MASTHEAD = re.compile(r"(\S+ ){0,3}(news|digest|brief(ing)?|round-?up|clippings|headlines|newsletter)", re.I)
+MASTHEAD = re.compile(
+    r"(\S+ ){0,3}(news|digest|brief(ing)?|round-?up|clippings|cuttings|stories|articles|headlines|newsletter)", re.I
+)
 _WITHIN_A_RELEASE = re.compile(
     r"about |by |(conference|earnings) call|webcast|contacts?\b|forward|notes? to|\S+$", re.I
 )
@@ -50,7 +52,7 @@ def split_at(lines: list[str], openings: list[int]) -> list[list[str]]:
         has_headline = start < opening and not (is_usual_heading(lines[start]) or _WITHIN_A_RELEASE.match(lines[start]))
         if has_headline and any(map(ENDS_SENTENCE.search, lines[previous:start])):
             starts.append(start)
-    if len(starts) > 1 and openings[0] > 1 and _MASTHEAD.fullmatch(lines[0]):
+    if len(starts) > 1 and openings[0] > 1 and MASTHEAD.fullmatch(lines[0]):
         starts[0] = 1
     parts = (lines[start:end] for start, end in pairwise([*starts, len(lines)]))
     return [[line for line in part if len(starts) == 1 or not _RULE.fullmatch(line)] for part in parts]

@@ -5,7 +5,7 @@ import re
 from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.word_lists import lists_beside
 
-_ENGLISH, _ENGLISH_LINKS, _FOREIGN = (frozenset(words.split()) for words in lists_beside(__file__).values())
+ENGLISH, _ENGLISH_LINKS, _FOREIGN, _IN_NAMES = (frozenset(words.split()) for words in lists_beside(__file__).values())
 _WORD = re.compile(r"[^\W\d_]+")
 _SAMPLE = 1000
 _SURELY_ENGLISH = 24  # English words in a sample, which spares most articles the slower count
@@ -16,10 +16,10 @@ _LEAD, _LEAD_WITHOUT_NAMES = 25.0, 12.0  # the log-odds by which another languag
 def require_english(text: str) -> None:
     middle = max(_SAMPLE, len(text) // 2)
     sample = f"{text[:_SAMPLE]} {text[middle : middle + _SAMPLE]}"
-    if sum(map(_ENGLISH.__contains__, sample.split())) > _SURELY_ENGLISH:
+    if sum(map(ENGLISH.__contains__, sample.split())) > _SURELY_ENGLISH:
         return
     words = _WORD.findall(sample)
-    if sum(word.lower() in _ENGLISH for word in words) >= len(words) * 0.06:
+    if sum(word.lower() in ENGLISH for word in words) >= len(words) * 0.06:
         return
     # "Société Générale, Crédit Agricole slide" is English: in a headline, only what is not a name counts as evidence.
     common = [word for word in words if not word[0].isupper()]
@@ -27,6 +27,8 @@ def require_english(text: str) -> None:
     may_be_names = is_latin and (len(words) < _HEADLINE_WORDS or common)
     if len(words) >= 4 and any(word.lower() in _FOREIGN for word in words[1:]):  # Title Case hides no "und"
         may_be_names = may_be_names and bool({word.lower() for word in words} & _ENGLISH_LINKS)
+    if may_be_names and len(set(common) - _IN_NAMES) < 2:
+        return
     if may_be_names and (len(common) < max(3, len(words) / 3) or _best_guess(common)[1] < _LEAD_WITHOUT_NAMES):
         return
     language, lead = _best_guess(words)

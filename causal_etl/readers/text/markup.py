@@ -71,8 +71,14 @@ def _looks(tag: str, *attributes: tuple[str, str]) -> tuple[bool, bool, bool]:
     return styles.is_unseen(tag, given), styles.is_raised(tag, given), styles.stands_apart(given)
 
 
+@lru_cache(maxsize=1024)
+def _is_unseen_block(tag: str, *attributes: tuple[str, str]) -> bool:
+    return styles.is_unseen_block(tag, dict(attributes))
+
+
 class _Element(NamedTuple):
     hidden: bool = False
+    unseen: bool = False  # its own words, and not those of the blocks in it: a wrapper may have any class
     emphasised: bool = False
     preformatted: bool = False
     facts: tuple[str, ...] = ()
@@ -119,6 +125,7 @@ class _Collector:
         self._open.append(
             _Element(
                 hidden=parent.hidden or is_unseen or tag in _HIDDEN or bool(_HIDDEN_STYLE.search(style)),
+                unseen=_is_unseen_block(tag, *attributes.items()) if is_block and tag != "br" else parent.unseen,
                 emphasised=parent.emphasised or bool(_EMPHASIS.fullmatch(tag) or _EMPHASIS_STYLE.search(style)),
                 preformatted=parent.preformatted or tag == "pre",
                 facts=parent.facts + fact,
@@ -131,7 +138,7 @@ class _Collector:
         element = self._open[-1]
         for fact in element.facts:
             self._facts[fact] = self._facts.get(fact, "") + text
-        if not element.hidden:
+        if not (element.hidden or element.unseen):
             if self._all_emphasised and not element.emphasised and is_glued("".join(self._pieces[-3:]), text):
                 self._end_paragraph()
             self._pieces.append(text)

@@ -10,7 +10,12 @@ _ANY = re.compile(f"[{_UP}{_DOWN}{_SUPERSCRIPTS}]")
 _SUPERSCRIPT_RUN = re.compile(f"[{_SUPERSCRIPTS}]+(?:,[{_SUPERSCRIPTS}]+)*")
 _FRACTION = re.compile(rf"{_UP} ?(\d\d?)(?: ?{_DOWN} ?[/⁄] ?([\d₀-₉]{{1,3}})|[/⁄](\d{{1,3}}) ?{_DOWN})")
 _RAISED = re.compile(f"( ?){_UP}([^{_UP}{_DOWN}]*){_DOWN}")
-_MARKS = re.compile(r"(?:[(\[]?(?:\d{1,3}+|[a-h](?![a-z])|[*†‡§]++)[)\]]?[, ]*+)++|[(\[][A-Zivx]{1,3}[)\]]|[, ]*")
+_MARKS = re.compile(
+    r"(?:[(\[]?(?:(?:[Nn]ote )?\d{1,3}+(?:[-–]\d{1,3}+)?|[a-h](?![a-z])|[ivx]{1,4}+(?![a-z])|[*†‡§]++)[)\]]?[, ]*+)++"
+    r"|[(\[][A-Z]{1,3}[)\]]|TM|SM|[, ]*"
+)
+_ON_THE_LINE = re.compile(r"[\[(](?<=\d.)\d[\])](?= (?:[mb]illion|thousand|percent)\b)")  # once the markup is lost
+_FUSED_FRACTION = re.compile(r"(?<=\d)(?=[1-7]⁄[2-8](?!\d))")
 _BASE_OF_POWER = re.compile(r"(?:(?<![\w$€£.,'’])(?:[kc]?m|ft|mi|yd|[Rx]|10)|(?<![$€£\d.,])\b[\d.,]+k?m)$")
 _SCALE = re.compile(r" ?(%|percent|[mb]illion|thousand)")
 
@@ -18,6 +23,11 @@ _SCALE = re.compile(r" ?(%|percent|[mb]illion|thousand)")
 def raised(text: str) -> str:
     """The text, marked for `settle`."""
     return f"{_UP}{text.replace(_UP, '').replace(_DOWN, '')}{_DOWN}"
+
+
+def with_figures_whole(text: str) -> str:
+    """For text that has lost its markup: "$310[2] million", and "67⁄8%" with a fraction's own slash."""
+    return _ON_THE_LINE.sub("", _FUSED_FRACTION.sub(" ", text).replace("⁄", "/") if "⁄" in text else text)
 
 
 def settle(text: str, *, opens_paragraph: bool = True) -> str:
@@ -29,7 +39,8 @@ def settle(text: str, *, opens_paragraph: bool = True) -> str:
         space, content = match[1], match[2].strip()
         before = match.string[max(0, match.start() - 20) : match.start()]
         if not _MARKS.fullmatch(content):
-            return space + match[2]
+            joins_figure = content[:1].isdigit() and before[-1:].isdigit()
+            return (" " if joins_figure else space) + match[2]
         if opens_paragraph and not before.rpartition("\n")[2].strip():
             return f"{space}{content} "
         is_power = content.isdigit() and not space and _BASE_OF_POWER.search(before)
