@@ -1,3 +1,4 @@
+from base64 import b64encode
 from datetime import UTC, datetime
 
 import pytest
@@ -85,3 +86,36 @@ def test_broken_xml_and_entities_of_its_own_are_refused(outcomes):
         "damaged"
     ]
     assert outcomes("a.xml", g2(kind="picture")) == ["no_text"]
+
+
+@pytest.mark.parametrize("id", ['7" regsrc="Wirely', "urn:wire.example:2024:7"])
+def test_a_nitf_notice_names_the_item_of_another_file(items, id):
+    [story], [notice] = items("a.xml", nitf(id)), items("b.xml", nitf(id, status="canceled"))
+    assert notice.cancellation.global_id == story.global_id
+    assert story.global_id not in (None, items("c.xml", nitf('7" regsrc="Other'))[0].global_id)
+
+
+def test_a_bare_number_names_no_item_of_another_file(items):
+    assert items("a.xml", nitf(7, status="canceled"))[0].cancellation is None
+
+
+def test_nitf_keeps_its_subhead_and_no_mark_in_its_headline(outcomes):
+    xml = nitf().replace("slides</hl1>", "hits $310<sup>2</sup> million</hl1><hl2>Orders slow</hl2>")
+    assert outcomes("a.xml", xml) == [f"Norvale hits $310 million\nOrders slow\n{STORY}"]
+
+
+def test_g2_may_use_uris_and_base64(outcomes):
+    assert outcomes("a.xml", g2(meta='<pubStatus uri="http://cv.example/canceled"/>')) == ["withdrawn"]
+    encoded = f'<inlineData encoding="base64">{b64encode(STORY.encode()).decode()}</inlineData>'
+    assert outcomes("a.xml", g2(encoded)) == [f"Norvale slides\n{STORY}"]
+
+
+def test_newsml_1_keeps_every_part_and_parts_its_stories(outcomes):
+    def component(headline, *texts):
+        content = "".join(f"<ContentItem><DataContent>{text}</DataContent></ContentItem>" for text in texts)
+        return f"<NewsComponent><NewsLines><HeadLine>{headline}</HeadLine></NewsLines>{content}</NewsComponent>"
+
+    more = "Costs rose because wages went up."
+    stories = component("Norvale slides", STORY, XHTML, more) + component("Harlowe warns", more)
+    found = outcomes("a.xml", f"<NewsML><NewsItem>{stories}</NewsItem></NewsML>")
+    assert found == [f"Norvale slides\n{STORY}\n{more}", f"Harlowe warns\n{more}"]

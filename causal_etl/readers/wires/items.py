@@ -15,10 +15,12 @@ from causal_etl.readers.file import InputFile
 from causal_etl.readers.filings.releases import as_release
 from causal_etl.readers.limits import Unreadable
 from causal_etl.readers.text import normalise
+from causal_etl.readers.text.raised import raised, settle
 from causal_etl.readers.wires.ampersands import escape_ampersands
 
 Element: TypeAlias = etree._Element
 
+WITHDRAWN = re.compile("cancel|withheld", re.I)
 _PROLOGUE = re.compile(r"<\?xml[^>]*>|<!DOCTYPE(?:[^>\[]|\[[^\]]*\])*+>|\ufeff")
 _AS_HTML = {"hl1": "h1", "hl2": "h2", "bq": "div", "block": "div", "body.content": "div", "datasource": "div"}
 _NOT_THE_STORY = ("head", "body.head", "body.end", "media", "fn", "alt-code", "figure")
@@ -32,7 +34,7 @@ class Item:
     title: str
     body: str  # normalised
     version: str = ""
-    is_id_global: bool = True
+    global_id: str = ""  # the same in every file
     status: str = ""
     provider: str = ""
     url: str = ""
@@ -42,16 +44,16 @@ class Item:
     tickers: tuple[str, ...] = ()
 
 
-def read_items(file: InputFile, tag: str, item_of: Callable[[Element], Item | None]) -> Iterator[Document | Rejected]:
-    """`item_of` gives None for an item that is not text, such as a picture."""
+def read_items(file: InputFile, tag: str, items_of: Callable[[Element], list[Item]]) -> Iterator[Document | Rejected]:
+    """`items_of` gives none for an item that is not text, such as a picture."""
     dates, any_item = Dates(file.options), False
     if not (elements := list(_parsed(file).iter(tag))):
         raise Unreadable("unsupported_format", f"The file has no <{tag}>, so it is XML of a kind that is not read.")
     for number, element in enumerate(elements, start=1):
-        if item := item_of(element):
+        for item in items_of(element):
             any_item = True
             try:
-                is_withdrawn = re.search("cancel|withheld", item.status, re.I)
+                is_withdrawn = WITHDRAWN.search(item.status)
                 yield _withdrawal(item, number, dates) if is_withdrawn else _document(item, number, dates, file)
             except Unreadable as error:
                 error.publisher = error.publisher or item.provider or None
@@ -63,8 +65,13 @@ def read_items(file: InputFile, tag: str, item_of: Callable[[Element], Item | No
 def first(element: Element, *paths: str) -> str:
     """The words at the first of these XPaths that has any."""
     found = (each for path in paths for each in element.xpath(path))
-    texts = (each if isinstance(each, str) else "".join(each.itertext()) for each in found)
+    texts = (each if isinstance(each, str) else settle(_marked(each)) for each in found)
     return next((" ".join(text.split()) for text in texts if text.strip()), "")
+
+
+def _marked(element: Element) -> str:
+    words = (element.text or "") + "".join(_marked(child) + (child.tail or "") for child in element)
+    return raised(words) if element.tag == "sup" else words
 
 
 def words_of(content: Element) -> str:
@@ -85,12 +92,12 @@ def words_of(content: Element) -> str:
 
 def _withdrawal(item: Item, number: int, dates: Dates) -> Rejected:
     issued = dates.read_or_none(item.issued)
-    notice = Cancellation(global_id=item.id, at=issued.latest if issued else None)
+    notice = Cancellation(global_id=item.global_id, at=issued.latest if issued else None)
     refusal = Unreadable("withdrawn", f"The provider has withdrawn this item (its status: {item.status}).")
     return replace(
         refusal.at(f"item {number}", item.title),
         publisher=item.provider or None,
-        cancellation=notice if item.id and item.is_id_global else None,
+        cancellation=notice if item.global_id else None,
     )
 
 
@@ -104,7 +111,7 @@ def _document(item: Item, number: int, dates: Dates, file: InputFile) -> Documen
         article(
             id=(f"{item.id} v{item.version}" if is_revision else item.id) if item.id else number,
             position=f"item {number}",
-            global_id=item.id if item.id and item.is_id_global else None,
+            global_id=item.global_id or None,
             title=item.title,
             body=item.body,
             url=item.url,
