@@ -39,7 +39,7 @@ def begin(engine: Engine, part: Part, syllabus: Syllabus) -> Job:
     in_files = list(snapshots.from_files())
     with engine.connect() as connection:
         if not in_files and not any(snapshots.from_feedback(connection)):
-            raise NothingNew(f"No sentence has been marked as reviewed, and {settings.labels()} has no labels.")
+            raise NothingNew(f"No sentence has been marked complete, and {settings.labels()} has no labels.")
     held_out = syllabus.held_out()  # slow, so it comes before the lock that loads wait for
     in_files = [one for one in in_files if not held_out.holds(one.text)]
     with engine.begin() as connection:
