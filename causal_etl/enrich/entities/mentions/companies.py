@@ -14,6 +14,7 @@ from causal_etl.enrich.entities.things import things
 from causal_etl.enrich.entities.vocabulary import ABBREVIATIONS, ADJECTIVES, TRADES, ordinary_words
 
 _SHORTEST_STORY = 600  # characters
+_LONGEST_LEAD = 120  # and before the name of the company that a story opens with
 
 
 def find_companies(
@@ -27,6 +28,7 @@ def find_companies(
     introductions = [found for run in names.runs if (found := introduction(names, run))]
     for span, entity in sorted(introductions, key=lambda mention: not mention.entity.ticker):
         names.introduced.setdefault(name_key(names.name(span)), entity)
+    names.lead = _lead(names, introductions)
     sure = [*introductions, *(found for run in names.runs for found in listed_in(names, run))]
     local = _short_names(names, sure) | names.introduced
     taken = {position for span, _ in sure for position in range(*span)}
@@ -41,6 +43,15 @@ def find_companies(
     mentions = [found for run in names.runs for found in _all_in(names, run, local, by_start)]
     counts = Counter(entity for _, entity in mentions)
     return [found for found in mentions if counts[found.entity] > 1 or not _is_only_a_word(names, titles, found)]
+
+
+def _lead(names: Names, introductions: Sequence[Mention]) -> str | None:
+    """The headline's first word, if the story first uses it to introduce a company: "Spirit", for Spirit Anvils Inc."""
+    headline, _, body = names.text.partition("\n")
+    word = without_possessive(headline.partition(" ")[0])
+    first_use = len(headline) + 1 + body.find(word, 0, _LONGEST_LEAD)
+    is_introduced = first_use > len(headline) and any(span.start == first_use for span, _ in introductions)
+    return word if is_introduced and not things().is_place(word) else None
 
 
 def _is_a_unit(name: str, local: dict[str, Entity]) -> bool:
@@ -102,6 +113,8 @@ def _is_short_name(names: Names, run: Capitals, first: int, last: int) -> bool:
     name = names.name(piece)
     if name in things().cities:  # Zurich, the insurer, but not "in Zurich"
         return not names.text.endswith((" in ", "In ", " to ", " from ", " its ", " the "), 0, piece.start)
+    if name == names.lead and not (names.follows_article(piece) or names.goes_on(run, last)):
+        return not piece.start or names.stands_alone(run, first, last)
     if things().is_name(name):
         is_place = things().is_place(name)
         return not is_place and name_key(name) in names.introduced and not names.follows_article(piece)

@@ -42,6 +42,7 @@ _SURE_AFTER = re.compile(
     r"(?:['’]s?)? (?:[Ss]hares\b|[Ss]tock\b(?! [EeMmIi])|share price|CEO|CFO|[Cc]hief [EeFf])"
     r"|['’]s? (?:[\w-]+ )?(?:revenues?|sales|profits?|earnings|IPO|shareholders|board)\b"
     r"| (?:said|says|announced) (?:on \w+day )?(?:that )?(?:its|it (?:would|will|had|has|expects|plans))\b"
+    r"| (?:\w+ly |also |has )?(?:\w+ed|cut) its (?:[\w-]+ )?(?:forecast|outlook|guidance|dividend|cash|revenue|sales)\b"
     rf"|, (?:the|an?|which) (?:(?!at |with |for |of )[\w'’.-]+ ){{0,4}}(?:{_DESCRIBED}|\w+maker)"
     r"(?=[,.;]| (?:of|that|which|in|based|with|owned)\b)"
 )
@@ -62,6 +63,7 @@ class Names:
         self.text, self.runs, self.companies, self.day, self.tagged = text, runs, companies, day, tagged
         self.ordinary = ordinary_words()
         self.introduced: dict[str, Entity] = {}  # by key: those with a code or a legal form
+        self.lead: str | None = None  # the word by which the headline calls the company that the story opens with
 
     def own_start(self, run: Capitals) -> Span:
         """The first word of the name that ends this run: "Lufthansa" in "On Monday Germany's Lufthansa"."""

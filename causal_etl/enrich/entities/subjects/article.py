@@ -111,10 +111,17 @@ def verb_after(tokens: Sequence[Token], place: int) -> int | None:
     if is_aside or (following and (tokens[place + 1].owns or following in PREPOSITIONS)):
         for end in range(place + 2, len(tokens) - 1):
             if tokens[end].is_mark:
-                verb = end + 2 if is_adverb(tokens[end + 1]) and end + 2 < len(tokens) else end + 1
+                verb = min(end + 1 + _adverbial(tokens[end + 1 : end + 3]), len(tokens) - 1)
                 if is_verb(tokens, verb):
                     return verb
     return None
+
+
+def _adverbial(tokens: Sequence[Token]) -> int:
+    """How many of these two tokens stand before a verb, as "also", "on Friday" and "last month" do."""
+    if tokens[0].word in ("on", "last", "this") and tokens[-1].word.endswith(("day", "week", "month", "year")):
+        return 2
+    return is_adverb(tokens[0])
 
 
 def _merged(companies: list[Mention], others: list[Mention]) -> list[Mention]:

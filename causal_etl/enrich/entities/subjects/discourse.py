@@ -4,7 +4,7 @@ import re
 
 from causal_etl.enrich.entities.entity import Entity
 from causal_etl.enrich.entities.subjects.article import Article, Clause
-from causal_etl.enrich.entities.subjects.focus import Focus, of_type
+from causal_etl.enrich.entities.subjects.focus import Focus, Test, of_type
 from causal_etl.enrich.entities.subjects.implied import Measure, Pointer
 from causal_etl.enrich.entities.subjects.nouns import has_stranger, head
 from causal_etl.enrich.entities.subjects.owners import Owner
@@ -13,6 +13,8 @@ from causal_etl.enrich.entities.subjects.tokens import Token
 from causal_etl.enrich.entities.things import things
 from causal_etl.enrich.entities.vocabulary import (
     ACCOUNTS,
+    ADVERBS,
+    AUXILIARIES,
     BROKERS,
     COMMENTATORS,
     COMPANY_NOUNS,
@@ -25,7 +27,7 @@ from causal_etl.enrich.entities.vocabulary import (
 )
 from causal_models.spans import Span
 
-_IT_AND_VERB = re.compile(r"it(?: (?:also|has|had|will|would|is|was|now|later|still))* (\w+)", re.I)
+_IT_AND_VERB = re.compile(rf"it(?: (?:{'|'.join(sorted(AUXILIARIES | ADVERBS))}|\w+ly|\w+n’t))* (\w+)", re.I)
 _IT_TO_ACT = re.compile(  # "led it to close", "it has had to close", "helped it close"
     r"it (?:(?:has |will |would )?(?:had|has|have) )?to (?!be |an? |the )|(?:(?<=help )|(?<=helped )|(?<=helping ))it "
 )
@@ -45,6 +47,10 @@ def _is_a_bond(entity: Entity) -> bool:
 
 def _has_a_price(entity: Entity) -> bool:
     return _is_a_bond(entity) if entity.type == "rate" else _PRICED(entity)
+
+
+def _has_just_said(clause: Clause, position: int) -> bool:
+    return position - clause.verb.start < _JUST_SAID
 
 
 class Discourse:
@@ -67,9 +73,19 @@ class Discourse:
             if named_before or link[1] != "to":
                 return named_before[0].entity if named_before else None
         if clauses := self._clauses_before(position):
-            return self.resolve(clauses[-1].owner)
+            return self.resolve(clauses[0 if self._article.text.endswith(" but ", 0, position) else -1].owner)
         named = set(self._focus.named_in_sentence(position, _COMPANY))  # "Acme's owner, Harlowe, refused"
         return named.pop() if len(named) == 1 else None
+
+    def holder(self, position: int) -> Entity | None:
+        """Whom the "whose" at this position stands for: the name before it, or the clause's own subject."""
+        sentence = self._article.sentence_at(position)
+        before = [token for token in self._article.tokens(self._article.sentences[sentence]) if token.start < position]
+        last = next((token for token in reversed(before) if not token.is_mark), None)
+        if not last or last.entity:
+            return last.entity if last else None
+        owners = (clause.owner for clause in self._article.clauses(sentence) if clause.opening[-1] == last)
+        return self.resolve(next(owners, None))
 
     def is_about(self, company: Entity) -> bool:
         return company in (self._filer, self._focus.topic)
@@ -112,6 +128,12 @@ class Discourse:
         is_speaking = clauses and not isinstance(clauses[0].owner, Measure) and self.resolve(clauses[0].owner) == topic
         return topic if is_speaking or topic == self._focus.tagged else None
 
+    def _undisputed(self, position: int, parties: Test) -> Entity | None:
+        """The article's company, if it is under discussion and the sentence has named no other party."""
+        focus = self._focus
+        is_alone = set(focus.named_in_sentence(position, parties)) <= {focus.topic}
+        return focus.topic if is_alone and focus.company(position) == focus.topic else None
+
     def _pointed_at(self, pointer: Pointer) -> Entity | None:
         focus, position = self._focus, pointer.position
         if self._filer and pointer.kind in ("it", "we", "company", "group"):
@@ -135,6 +157,9 @@ class Discourse:
             case "central bank":
                 bank, country = focus.latest(position, things().is_central_bank, reach=12), self._country(position)
                 return bank or (things().central_bank_of(country) if country else None)
+            case "regulator":  # "U.S. regulators", which a story often names only afterwards
+                country = next(iter(focus.named(Span(position, position + 1))), None)
+                return focus.only(lambda one: one.type == "institution" and things().home(one) == country) or country
             case kind:
                 return focus.latest(position, of_type(kind))
 
@@ -154,15 +179,14 @@ class Discourse:
                 return self._reporting(position) or self._speaking(position) or self.resolve(surveyed)
             case "result":
                 return self._reporting(position)
+            case "act":
+                return self.resolve(Measure("quantity", position)) or self._undisputed(position, of_type("company"))
             case "step":
-                is_alone = set(focus.named_in_sentence(position, of_type("company", "institution"))) <= {focus.topic}
-                return (
-                    focus.topic
-                    if focus.is_about_a_step and is_alone and focus.company(position) == focus.topic
-                    else None
-                )
+                return self._undisputed(position, of_type("company", "institution")) if focus.is_about_a_step else None
             case "condition":
                 return focus.headline_country if focus.is_about_an_economy else None
+            case "fiscal":
+                return self.resolve(Measure("quantity", position)) if focus.topic else focus.headline_country
             case "surveyed":
                 return self._surveyed(position) if focus.is_a_survey else None
             case "move":
@@ -198,11 +222,16 @@ class Discourse:
         is_a_companys = not verb or verb[1] in COMPANY_VERBS or is_made_to_act  # "its", or "it expects"
         earlier = self._clauses_before(position)
         companies = (one for one in earlier if isinstance(one.owner, Entity) and _COMPANY(one.owner))
-        turns = [clause for clause in companies if article.text.endswith(_TURNS, 0, clause.start)]
+        turns = [
+            clause
+            for clause in companies
+            if article.text.endswith(_TURNS, 0, clause.start)
+            or (clause.verb.word in REPORTING and _has_just_said(clause, position) and not focus.is_source(clause))
+        ]
         for clause in [*turns[-1:], *earlier[:1], *earlier[:0:-1]]:
             if entity := self.resolve(clause.owner):
                 return entity if (is_a_companys and _COMPANY(entity)) or self._is_itself(clause, entity) else None
-        if earlier and has_stranger(earlier[-1].opening) and position - earlier[-1].verb.start < _JUST_SAID:
+        if earlier and has_stranger(earlier[-1].opening) and _has_just_said(earlier[-1], position):
             return None
         if named := focus.named_in_sentence(position, _COMPANY):
             return named[-1] if named[-1] == focus.topic or len(named) == 1 else None

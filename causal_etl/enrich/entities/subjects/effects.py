@@ -23,8 +23,10 @@ from causal_etl.enrich.entities.vocabulary import (
     ACCOUNTS,
     AFFECTING_VERBS,
     AUXILIARIES,
+    CHANGES,
     COMPANY_NOUNS,
     CONJUNCTIONS,
+    DETERMINERS,
     INDICATORS,
     MAYBE_ACCOUNTS,
     MAYBE_INDICATORS,
@@ -116,6 +118,8 @@ def _best_guess(article: Article, discourse: Discourse, effect: Span, metric: st
         tokens = _clause_after_it(tokens)
     if not tokens or tokens[0].word == "what":
         return None
+    if article.text.endswith("whose ", 0, tokens[0].start) and head(tokens[:3]) not in OTHERS:
+        return discourse.holder(tokens[0].start - len("whose "))
     if _is_verb_phrase(article, tokens):
         return _of_verb_phrase(discourse, tokens, metric)
     return _of_clause(discourse, tokens, metric, has_figure(effect.of(article.text)))
@@ -147,7 +151,7 @@ def _of_verb_phrase(discourse: Discourse, tokens: list[Token], metric: str | Non
     return (
         _priced(tokens, metric)
         or discourse.actor(tokens[0].start)
-        or discourse.resolve(affected or _the_company(tokens))
+        or discourse.resolve(affected or _owner_within(tokens))
     )
 
 
@@ -160,7 +164,7 @@ def _of_clause(discourse: Discourse, tokens: list[Token], metric: str | None, is
     found = owner(phrases, metric)
     if said in REPORTING:
         found = _speaker_or_reported(found, predicate[1:], metric)
-    if isinstance(found, Measure) and found.kind == "quantity" and is_quantified:
+    if isinstance(found, Measure) and found.kind in ("quantity", "act") and is_quantified:
         found = found._replace(kind="account")
     subject = discourse.resolve(found)
     is_official = subject.type == "institution" if subject else tokens[0].word in ("we", "our")
@@ -176,7 +180,7 @@ def _of_clause(discourse: Discourse, tokens: list[Token], metric: str | None, is
     if found or not phrases or not _names_no_party(phrases[0].tokens):
         return None
     affected = _affected(phrases, predicate[1:] if metric != "action" else [], metric) or _done_to(predicate)
-    return discourse.resolve(affected or _the_company(tokens) or _implied_by_metric(phrases, metric))
+    return discourse.resolve(affected or _owner_within(tokens) or _implied_by_metric(phrases, metric))
 
 
 def _implied_by_metric(phrases: Sequence[Phrase], metric: str | None) -> Measure | None:
@@ -206,14 +210,16 @@ def _implied_by_metric(phrases: Sequence[Phrase], metric: str | None) -> Measure
     return Measure("surveyed", tokens[0].start) if metric in ("economy", "market_price") else None
 
 
-def _the_company(tokens: Sequence[Token]) -> Owner:
-    """Words such as "the company", wherever they stand: "fees that the company earns", "a hole in its accounts"."""
+def _owner_within(tokens: Sequence[Token]) -> Owner:
+    """Words such as "the company", wherever they stand: "fees that the company earns", "a hole in the economy"."""
     is_anonymous = not any(token.entity.type != "country" if token.entity else token.word in OTHERS for token in tokens)
     for article, noun in pairwise(tokens):
         if article.word == "its" and is_anonymous:
             return Pointer("it", article.start)
         if article.word == "the" and (noun.word in ("company", "firm") or COMPANY_NOUNS.get(noun.word)):
             return Pointer("company", article.start, COMPANY_NOUNS[noun.word])
+        if (article.word, noun.word) == ("the", "economy") and not any(token.entity for token in tokens):
+            return Measure("indicator", article.start)
     return None
 
 
@@ -230,7 +236,7 @@ def _affected(phrases: Sequence[Phrase], predicate: list[Token], metric: str | N
         if (
             place
             and (found := owner(phrases[place:], metric))
-            and (_is_affected(found, phrase, metric) or (phrase.link == "by" and head(phrases[0].tokens) in STATECRAFT))
+            and (_is_affected(found, phrase, metric) or _befalls(found, phrase, head(phrases[0].tokens)))
         ):
             return found
     is_another_named = any(token.entity for phrase in phrases for token in phrase.tokens)
@@ -256,6 +262,16 @@ def _is_affected(found: Entity | Pointer | Measure, phrase: Phrase, metric: str 
     ):
         return True
     return phrase.link in ("of", "at", "in", "on") and metric not in ("other", "action")
+
+
+def _befalls(found: Owner, phrase: Phrase, noun: str) -> bool:
+    """As in "efforts by OPEC", "a blow to Acme", "problems at Acme" and "doubts about Acme's strategy"."""
+    if phrase.link == "by":
+        return noun in STATECRAFT
+    if not isinstance(found, Entity) or found.type != "company":
+        return False
+    is_its_own = any(token.owns for token in phrase.tokens) and head(phrase.tokens) in MEASURES | STATECRAFT
+    return is_its_own or (phrase.link in ("to", "at") and noun in CHANGES)
 
 
 def _object(predicate: Sequence[Token], metric: str | None) -> Owner:
@@ -309,11 +325,19 @@ def _is_verb_phrase(article: Article, tokens: Sequence[Token]) -> bool:
     ):
         return True
     following = tokens[1].word if len(tokens) > 1 else ""
+    if article.text.endswith((" and ", " but ", " which "), 0, first.start) and _opens_a_predicate(first, following):
+        return True
     if following == "to" and first.word.endswith("ing") and first.word not in MEASURES:  # "aiming to triple"
         return True
     return following in ("its", "the", "a", "an") and (
         first.word.endswith(("ed", "ing")) or first.word in VERBS_OR_NOUNS
     )
+
+
+def _opens_a_predicate(first: Token, following: str) -> bool:
+    """As "retreated", "delayed some" and "will have" do, and "increased costs" may not."""
+    has_no_noun = not following or following in PREPOSITIONS or following in DETERMINERS
+    return first.word in AUXILIARIES or (first.word.endswith("ed") and has_no_noun)
 
 
 def _without_view(tokens: list[Token]) -> list[Token]:

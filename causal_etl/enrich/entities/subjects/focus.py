@@ -178,6 +178,11 @@ class Focus:
         fitting = set(filter(fits, self._headline))
         return fitting.pop() if len(fitting) == 1 and fits(self._headline[0]) else None
 
+    def only(self, fits: Test) -> Entity | None:
+        """The one that fits in the whole article, if there is no other."""
+        fitting = {entity for _, entity in self._article.mentions if fits(entity)}
+        return fitting.pop() if len(fitting) == 1 else None
+
     def names_any(self, fits: Test) -> bool:
         return any(fits(entity) for _, entity in self._article.mentions)
 

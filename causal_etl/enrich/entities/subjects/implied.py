@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain, pairwise
 from typing import Literal, NamedTuple
 
 from causal_etl.enrich.entities import vocabulary as words
@@ -16,9 +17,11 @@ MeasureKind = Literal[
     "unnamed",  # a business's, by its metric alone: "a weak quarter"
     "activity",  # a company's or an economy's: "growth"
     "indicator",  # an economy's: "inflation"
+    "fiscal",  # a state's, unless the story is a company's: "the budget"
     "result",  # any number, which only a report on results gives an owner: "the higher forecast"
     "condition",  # an economy's, by its metric alone: "a slower pace"
     "surveyed",  # any other number, which only a survey of businesses gives an owner
+    "act",  # what a company does or undergoes: "a recall"
     "step",  # that of the company in the headline: "the move"
     "price",
     "move",  # a share's or another price's: "a weekly decline"
@@ -36,6 +39,7 @@ _INDICATOR = re.compile(
     r"|(?:consumer|household|business) (?:sentiment|confidence|morale|spending|investment))\b"
 )
 _PLAIN = words.PRICE_WORDS | words.TRAILING
+_MOODS = ("confidence", "sentiment", "optimism", "uncertainty")
 _MARKET = frozenset(["market", "markets"])
 _COMPANY_METRICS = frozenset(["revenue", "profit", "margin", "cost", "cash_debt", "volume", "share_price", "tax", None])
 
@@ -43,7 +47,7 @@ _COMPANY_METRICS = frozenset(["revenue", "profit", "margin", "cost", "cash_debt"
 class Pointer(NamedTuple):
     """Words that stand for an entity: "it", "we", "the chipmaker", "the metal"."""
 
-    kind: str  # "it", "we", "they", "businesses", "group", "central bank", or a type of entity
+    kind: str  # "it", "we", "they", "businesses", "group", "central bank", "regulator", or a type of entity
     position: int
     sector: str | None = None  # what "the chipmaker" implies
 
@@ -64,7 +68,7 @@ def read_pointer(tokens: Sequence[Token]) -> Pointer | None:
         return None
     if ("its" in said and said[0] != "the") or said[0] == "it":
         return Pointer("it", start)
-    if "our" in said or said in (["we"], ["us"]):
+    if "our" in said or said == ["we"] or said[0] == "us":
         return Pointer("we", start)
     if said[0] == "their" or said in (["they"], ["them"]):
         return Pointer("they", start)
@@ -73,14 +77,15 @@ def read_pointer(tokens: Sequence[Token]) -> Pointer | None:
     if (
         tokens[0].owns
         and said[1:2]
-        and (said[1] == "no" or said[1].endswith("est"))
+        and (said[1] in ("no", "top", "leading") or said[1].endswith("est"))
         and head(tokens) in words.COMPANY_NOUNS
     ):
         return Pointer("company", start, words.COMPANY_NOUNS[head(tokens)])  # "Europe's largest carmaker"
     if said[0] not in ("the", "this"):
         return None
     owners = (place for place, token in enumerate(tokens) if token.owns and token.word not in ("world", "year"))
-    end = next(owners, said.index(head(tokens)))
+    actors = (place for place, (noun, verb) in enumerate(pairwise(said)) if _is_acting(noun, verb, said[place + 2 :]))
+    end = next(chain(owners, actors), said.index(head(tokens)))
     noun = said[end]
     if tokens[end].entity:
         return None
@@ -95,9 +100,15 @@ def read_pointer(tokens: Sequence[Token]) -> Pointer | None:
     if (noun == "government" and end == 1) or said[end - 1 : end + 1] == ["government", "shutdown"]:
         return Pointer("country", start)
     is_plain = not any(token.entity or token.capital for token in tokens[1:end])
+    is_plain = is_plain and not (noun in ("department", "committee") and end > 1)  # "the fire department"
     if noun in words.THING_NOUNS and is_plain and (words.THING_NOUNS[noun] != "sector" or end == 1):
         return Pointer(words.THING_NOUNS[noun], start)
     return None
+
+
+def _is_acting(noun: str, verb: str, rest: Sequence[str]) -> bool:
+    """As in "saw the driller paying out", but not in "the bank lending rate"."""
+    return noun in words.COMPANY_NOUNS and verb.endswith("ing") and words.MEASURES.isdisjoint(rest)
 
 
 def _is_another_owner(token: Token, said: list[str]) -> bool:
@@ -113,7 +124,7 @@ def read_measure(tokens: Sequence[Token], metric: str | None) -> Measure | Point
     if any(token.owns and _is_another_owner(token, said) for token in tokens):
         return None
     if metric == "share_price" and noun in _MARKET and set(said) <= _PLAIN | _MARKET | {"broader", "financial"}:
-        is_broad = not {"global", "world", "broader"}.isdisjoint(said)
+        is_broad = noun == "markets" or not {"global", "world", "broader"}.isdisjoint(said)
         return Measure("stocks", start, things().by_id["index:stocks"] if is_broad else None)
     if metric == "share_price" and noun in ("sell-off", "selloff", "rally") and len(said) <= 3:
         return Measure(
@@ -125,6 +136,10 @@ def read_measure(tokens: Sequence[Token], metric: str | None) -> Measure | Point
         return None if said[0] in ("these", "those") else Measure("account", start)
     if not words.WORLDWIDE.isdisjoint(said) and noun not in ("price", "prices"):
         return None
+    if noun in _MOODS and not _INDICATOR.search(" ".join(said)):  # as often investors' as a nation's
+        return Measure("condition", start) if metric == "economy" else None
+    if metric in ("cost", "cash_debt", "tax", "economy", "other") and words.PUBLIC_FINANCES & nouns:
+        return Measure("fiscal", start)
     if noun in ("jobs", "hiring", "positions") and metric in ("economy", "volume"):
         return Measure("activity", start)
     is_indicator = nouns & words.INDICATORS or _INDICATOR.search(" ".join(said))
@@ -145,8 +160,9 @@ def read_measure(tokens: Sequence[Token], metric: str | None) -> Measure | Point
     if noun in words.MAYBE_ACCOUNTS and metric in _COMPANY_METRICS:
         is_line_item = noun in words.LINE_ITEMS or (noun == "growth" and metric != "volume")
         return Measure("account" if is_line_item else "quantity", start, is_output=metric == "volume")
-    if noun in words.ACTS or said[-2:] == ["job", "cuts"]:
-        return Measure("quantity", start)
+    is_act = noun in words.ACTS and (noun != "fine" or said[0] in words.DETERMINERS)
+    if is_act or said[-2:] == ["job", "cuts"] or (noun == "jobs" and metric == "action"):
+        return Measure("act", start)
     is_part = (noun in words.PARTS and said[0] == "the") or any(
         one.owns and one.word in words.PARTS - {"brand"} for one in tokens
     )

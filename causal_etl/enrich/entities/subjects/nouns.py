@@ -15,7 +15,7 @@ def head(tokens: Sequence[Token]) -> str:
 def _trails(token: Token) -> bool:
     if token.word in words.TRAILING:
         return True
-    is_noun = token.entity or token.word in words.MEASURES
+    is_noun = token.entity or token.word in words.MEASURES or token.word in words.ACTS
     return not is_noun and (token.word.endswith(("ly", "ing")) or token.word[-1].isdigit() or _describes(token))
 
 

@@ -85,12 +85,12 @@ def _is_amount(tokens: Sequence[Token]) -> bool:
 
 def _with_measure(measure: Measure, named: Entity, link: str | None) -> Owner:
     """Sales "in China" are a company's, and inflation "in China" is China's."""
-    if link == "on" and measure.kind in ("account", "quantity"):
+    if link == "on" and measure.kind in ("account", "quantity", "act"):
         return measure
     if measure.kind == "yield" and named.type == "country":
         return things().bonds_of(named)
     is_a_place = named.type != "company" and link in ("in", "and", "across")
-    if is_a_place and measure.kind in ("account", "quantity", "activity"):
+    if is_a_place and measure.kind in ("account", "quantity", "act", "activity"):
         return measure._replace(otherwise=named)
     return measure.otherwise if measure.otherwise and named.type == "country" and measure.kind != "indicator" else named
 
@@ -129,6 +129,8 @@ def _phrase_owner(tokens: Sequence[Token], metric: str | None) -> Owner:
             return _phrase_owner(tokens[:end], metric)
         country = next((other for _, other in named if other.type == "country"), None)
         return _named_owner(tokens, place, entity, country, metric)
+    if any(token.word == "minister" for token in tokens) and tokens[0].word != "former" and metric != "other":
+        return Pointer("country", tokens[0].start)
     if head(tokens) in words.GROUPS - {"executives"} and all(one.word in words.QUANTIFIERS for one in tokens[:-1]):
         return Pointer("businesses", tokens[0].start)
     return None if is_someone_elses(tokens) else read_measure(tokens, metric)
@@ -205,7 +207,8 @@ def _is_a_persons(tokens: Sequence[Token], after: Sequence[Token], metric: str |
     if any(token.word in ("former", "ex") for token in tokens):
         return True
     is_officer = metric == "other" and any(token.word in words.OFFICERS for token in after)
-    return is_officer or any(token.word in ("stake", "personal") for token in after)
+    is_a_holding = any(token.word == "stake" for token in after) and not tokens[-len(after) - 1].owns  # "an Acme stake"
+    return is_officer or is_a_holding or any(token.word == "personal" for token in after)
 
 
 def _is_another_party(after: Sequence[Token]) -> bool:
@@ -238,6 +241,8 @@ def _country_owner(tokens: Sequence[Token], place: int, metric: str | None) -> O
         return things().stocks_of(token.entity)
     if noun in ("countries", "nations", "states", "economies") and metric == "economy":  # "euro zone countries"
         return token.entity
+    if noun in words.REGULATORS:
+        return Pointer("regulator", token.start)
     is_indicator = metric == "economy" and any(other.word in words.MAYBE_INDICATORS for other in after)
     is_indicator = is_indicator or noun in words.INDICATORS or any(other.word == "labor" for other in after)
     if is_indicator or noun in words.STATECRAFT or any(other.word in words.GOVERNMENT for other in after):
