@@ -28,8 +28,8 @@ def find_companies(
     introductions = [found for run in names.runs if (found := introduction(names, run))]
     for span, entity in sorted(introductions, key=lambda mention: not mention.entity.ticker):
         names.introduced.setdefault(name_key(names.name(span)), entity)
-    names.lead = _lead(names, introductions)
     sure = [*introductions, *(found for run in names.runs for found in listed_in(names, run))]
+    names.lead = _lead(names, sure)
     local = _short_names(names, sure) | names.introduced
     taken = {position for span, _ in sure for position in range(*span)}
     for run in names.runs:
@@ -45,12 +45,12 @@ def find_companies(
     return [found for found in mentions if counts[found.entity] > 1 or not _is_only_a_word(names, titles, found)]
 
 
-def _lead(names: Names, introductions: Sequence[Mention]) -> str | None:
+def _lead(names: Names, sure: Sequence[Mention]) -> str | None:
     """The headline's first word, if the story first uses it to introduce a company: "Spirit", for Spirit Anvils Inc."""
     headline, _, body = names.text.partition("\n")
     word = without_possessive(headline.partition(" ")[0])
     first_use = len(headline) + 1 + body.find(word, 0, _LONGEST_LEAD)
-    is_introduced = first_use > len(headline) and any(span.start == first_use for span, _ in introductions)
+    is_introduced = first_use > len(headline) and any(span.start == first_use for span, _ in sure)
     return word if is_introduced and not things().is_place(word) else None
 
 

@@ -25,6 +25,7 @@ from causal_models.inference.segmenting import sentences
 from causal_models.spans import Span
 
 _ENDS_A_CODE = re.compile(r"(?<=[A-Z]{2}) ?\)| ?: ?[A-Z.-]{1,8}\)")  # as both names do in "(Nasdaq: AAPL)"
+_GIVING = re.compile(r"\b(?:g[ai]v(?:e[sn]?|ing)|earn(?:s|ed)?|costs?) \Z")
 _DATELINE = re.compile(r"[A-Z/ .,-]{0,60}(?:[A-Z][\w. ,]{0,30})?\([A-Z][\w ]+\) ?(?:--?|[–—]) ")
 
 
@@ -61,6 +62,10 @@ class Article:
         starts = (token.start for token in tokens if token.entity == company)
         names = [found.span.of(self.text) for start in starts for found in self.within(Span(start, start + 1))]
         return bool(names) and all(self._companies.is_brand(without_possessive(name), self._day) for name in names)
+
+    def is_given_to(self, position: int) -> bool:
+        """Whether an "it" stands here as in "gave it an edge", which is said of someone."""
+        return self.text.startswith("it ", position) and bool(_GIVING.search(self.text, position - 8, position))
 
     def sentence_at(self, position: int) -> int:
         return max(bisect_right(self.sentences, position, key=lambda sentence: sentence.start) - 1, 0)

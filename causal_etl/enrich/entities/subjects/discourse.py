@@ -34,6 +34,7 @@ _IT_TO_ACT = re.compile(  # "led it to close", "it has had to close", "helped it
 _LINK_TO_ACTOR = re.compile(r",? (which|who|that|to) \Z")  # "Acme, which fell", "forced Acme to close"
 _TURNS = (", and ", ", but ", ", while ")  # to a new subject
 _ITSELF = ACCOUNTS | PARTS | {"economy", "government"}
+_PRICES = ("shares", "stock", "prices", "yields", "futures")
 _JUST_SAID = len("said on Wednesday that ") + 1
 _COMPANY = of_type("company")
 _BUSINESSES = {f"{noun}s" for noun in COMPANY_NOUNS} | {"companies", "rivals", "competitors"}
@@ -71,17 +72,19 @@ class Discourse:
         if link := _LINK_TO_ACTOR.search(self._article.text, position - 12, position):
             named_before = self._article.within(Span(link.start() - 3, link.start()))
             if named_before or link[1] != "to":
-                return named_before[0].entity if named_before else None
+                return named_before[0].entity if named_before else self.holder(link.start(1))
         if clauses := self._clauses_before(position):
             return self.resolve(clauses[0 if self._article.text.endswith(" but ", 0, position) else -1].owner)
         named = set(self._focus.named_in_sentence(position, _COMPANY))  # "Acme's owner, Harlowe, refused"
         return named.pop() if len(named) == 1 else None
 
     def holder(self, position: int) -> Entity | None:
-        """Whom the "whose" at this position stands for: the name before it, or the clause's own subject."""
+        """Whom the "whose" or "which" at this position stands for: the name before it, or the clause's own subject."""
         sentence = self._article.sentence_at(position)
         before = [token for token in self._article.tokens(self._article.sentences[sentence]) if token.start < position]
-        last = next((token for token in reversed(before) if not token.is_mark), None)
+        nouns = [token for token in before if not token.is_mark]
+        is_its_price = len(nouns) > 1 and nouns[-2].entity and nouns[-1].word in _PRICES  # "Acme shares, which"
+        last = nouns[-2] if is_its_price else nouns[-1] if nouns else None
         if not last or last.entity:
             return last.entity if last else None
         owners = (clause.owner for clause in self._article.clauses(sentence) if clause.opening[-1] == last)
@@ -89,6 +92,9 @@ class Discourse:
 
     def is_about(self, company: Entity) -> bool:
         return company in (self._filer, self._focus.topic)
+
+    def is_about_country(self, country: Entity) -> bool:
+        return country == self._focus.headline_country and not self._focus.topic
 
     def reports_on(self, company: Entity) -> bool:
         return self._focus.is_about_results and company == self._focus.topic
@@ -172,7 +178,9 @@ class Discourse:
             case "quantity":
                 if otherwise:  # "demand in China" may be anyone's
                     return self._filer or (otherwise if otherwise.type != "country" else None)
-                found = self._reporting(position) or self._speaking(position) or self._part_of_economy(position)
+                holder = self._reporting(position)
+                is_its_own = holder and (self._filer or self.is_in_view(holder, position))
+                found = holder if is_its_own else self._speaking(position) or self._part_of_economy(position)
                 return None if found and found.type == "country" and not (is_output or focus.is_a_survey) else found
             case "unnamed":
                 surveyed = Measure("surveyed", position)
@@ -218,7 +226,7 @@ class Discourse:
         """The subject of an earlier clause, else of the sentence before."""
         article, focus = self._article, self._focus
         verb = _IT_AND_VERB.match(article.text, position)
-        is_made_to_act = bool(_IT_TO_ACT.match(article.text, position))
+        is_made_to_act = bool(_IT_TO_ACT.match(article.text, position)) or article.is_given_to(position)
         is_a_companys = not verb or verb[1] in COMPANY_VERBS or is_made_to_act  # "its", or "it expects"
         earlier = self._clauses_before(position)
         companies = (one for one in earlier if isinstance(one.owner, Entity) and _COMPANY(one.owner))

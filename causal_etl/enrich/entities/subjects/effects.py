@@ -27,6 +27,7 @@ from causal_etl.enrich.entities.vocabulary import (
     COMPANY_NOUNS,
     CONJUNCTIONS,
     DETERMINERS,
+    GOVERNMENT,
     INDICATORS,
     MAYBE_ACCOUNTS,
     MAYBE_INDICATORS,
@@ -63,6 +64,7 @@ _PRICE_TO_SOME = re.compile(
     r"\b(?:(?:more|less) (?:expensive|costly|affordable)|cheaper|dearer|costlier|pricier) (?:for|to|in)\b"
 )
 _NATIONAL = INDICATORS | MAYBE_INDICATORS
+_PLAINLY_NATIONAL = INDICATORS | GOVERNMENT | {"country", "nation", "bloc"}  # as "activity" and "jobs" are not
 _OF_A_BUSINESS = ("revenue", "profit", "margin", "cost", "volume", "cash_debt")
 _ACCOUNTS = ACCOUNTS | {"performance", "growth"}
 _NUMBERS = MAYBE_ACCOUNTS | MOVES | {"increase", "decrease", "improvement"}
@@ -75,9 +77,9 @@ _PRICED = {
 
 def find_subject(article: Article, discourse: Discourse, effect: Span, metric: str | None) -> Entity | None:
     subject = _best_guess(article, discourse, effect, metric)
-    if not subject:
-        return None
     tokens = article.tokens(effect)
+    if not subject:
+        return _of_story(discourse, tokens, metric)
     if subject.type == "commodity" and _PRICE_TO_SOME.search(effect.of(article.text)):
         return None
     if subject.type != "company":
@@ -86,12 +88,29 @@ def find_subject(article: Article, discourse: Discourse, effect: Span, metric: s
         is_of_a_product = metric in ("other", "market_price") and article.names_only_a_brand(tokens, subject)
         is_of_a_business = metric == "other" and any(token.word in _ACCOUNTS for token in tokens)
         return None if is_of_a_product and not is_of_a_business else subject
-    return subject if _is_implied(discourse, subject, tokens, metric) else None
+    is_given = article.is_given_to(effect.start) or article.is_given_to(effect.start - len("it "))
+    return subject if is_given or _is_implied(discourse, subject, tokens, metric) else None
+
+
+def _of_story(discourse: Discourse, tokens: Sequence[Token], metric: str | None) -> Entity | None:
+    """With no party in the effect, a step in a report on results is its company's, and a number its economy's."""
+    said = {token.word for token in tokens}
+    if not tokens or said & (OTHERS | WORLDWIDE) or has_stranger(tokens[:1]):
+        return None
+    if metric == "action":
+        found = discourse.resolve(Measure("result", tokens[0].start))
+    else:
+        is_national = metric == "economy" or (metric == "cash_debt" and said & MEASURES)
+        found = discourse.resolve(Measure("condition", tokens[0].start)) if is_national else None
+    is_alone = all(token.entity == found and not token.owns for token in tokens if token.entity)
+    return found if is_alone else None
 
 
 def _thing_meant(discourse: Discourse, thing: Entity, tokens: Sequence[Token], metric: str | None) -> Entity | None:
     if thing.type == "commodity" and metric in ("other", "action"):  # not in "oil poured into the sea"
         return thing if any(token.word in MEASURES for token in tokens) else None
+    if thing.type == "country" and not any(token.entity or token.word in _PLAINLY_NATIONAL for token in tokens):
+        return thing if tokens[0].word in ("it", "its") or discourse.is_about_country(thing) else None
     if thing.id == "index:stocks":
         return next((discourse.stocks(token) for token in tokens if token.entity == thing), thing)
     return discourse.bonds(tokens[0].start) if thing.id == "rate:bonds" else thing
@@ -120,6 +139,10 @@ def _best_guess(article: Article, discourse: Discourse, effect: Span, metric: st
         return None
     if article.text.endswith("whose ", 0, tokens[0].start) and head(tokens[:3]) not in OTHERS:
         return discourse.holder(tokens[0].start - len("whose "))
+    if article.is_given_to(it := tokens[0].start - len("it ")):
+        return discourse.resolve(Pointer("it", it))
+    if tokens[0].word == "that" and len(tokens) > 1 and is_verb(tokens, 1):  # "that is a coup for Acme"
+        return discourse.resolve(_object(tokens[1:], metric))
     if _is_verb_phrase(article, tokens):
         return _of_verb_phrase(discourse, tokens, metric)
     return _of_clause(discourse, tokens, metric, has_figure(effect.of(article.text)))
@@ -213,6 +236,8 @@ def _implied_by_metric(phrases: Sequence[Phrase], metric: str | None) -> Measure
 def _owner_within(tokens: Sequence[Token]) -> Owner:
     """Words such as "the company", wherever they stand: "fees that the company earns", "a hole in the economy"."""
     is_anonymous = not any(token.entity.type != "country" if token.entity else token.word in OTHERS for token in tokens)
+    if any(is_someone_elses(phrase.tokens) for phrase in opening_phrases(tokens)[0][-1:]):
+        return None
     for article, noun in pairwise(tokens):
         if article.word == "its" and is_anonymous:
             return Pointer("it", article.start)

@@ -31,7 +31,7 @@ MeasureKind = Literal[
 ]
 
 _ACCOUNT = re.compile(
-    r"\b(?:(?:share|stock) price|deposit[ao]ry receipts|market (?:value|cap|share)|(?:top|bottom) line)$"
+    r"\b(?:(?:share|stock) price|deposit[ao]ry receipts|market (?:value|cap|share)|(?:top|bottom) line|balance sheet)$"
 )
 _INDICATOR = re.compile(
     r"\b(?:domestic (?:product|demand)|(?:labou?r|jobs?) market|job (?:growth|creation|gains)|consumer prices"
@@ -81,7 +81,9 @@ def read_pointer(tokens: Sequence[Token]) -> Pointer | None:
         and head(tokens) in words.COMPANY_NOUNS
     ):
         return Pointer("company", start, words.COMPANY_NOUNS[head(tokens)])  # "Europe's largest carmaker"
-    if said[0] not in ("the", "this"):
+    if said[-2:] == ["government", "shutdown"]:
+        return Pointer("country", start)
+    if said[0] not in ("the", "this") or len(said) == 1:
         return None
     owners = (place for place, token in enumerate(tokens) if token.owns and token.word not in ("world", "year"))
     actors = (place for place, (noun, verb) in enumerate(pairwise(said)) if _is_acting(noun, verb, said[place + 2 :]))
@@ -97,7 +99,8 @@ def read_pointer(tokens: Sequence[Token]) -> Pointer | None:
         if noun == "group" and not any(token.capital or token.entity or token.owns for token in tokens[1 : end + 1]):
             return Pointer("group", start)
         return Pointer("company", start, words.COMPANY_NOUNS.get(noun))
-    if (noun == "government" and end == 1) or said[end - 1 : end + 1] == ["government", "shutdown"]:
+    is_ranked = said[1] == "world" and noun == "economy" and tokens[1].owns and said[end - 1].endswith("est")
+    if (noun == "government" and end == 1) or is_ranked:
         return Pointer("country", start)
     is_plain = not any(token.entity or token.capital for token in tokens[1:end])
     is_plain = is_plain and not (noun in ("department", "committee") and end > 1)  # "the fire department"

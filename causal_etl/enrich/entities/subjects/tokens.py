@@ -71,7 +71,7 @@ def tokenize(text: str, span: Span, mentions: Sequence[Mention]) -> list[Token]:
             owns = text.endswith(("'s", "’s"), *name) or _OWNS.match(text, name.end)
             end = owns.end() if isinstance(owns, re.Match) else name.end
             is_prefix = text.startswith("-", name.end) and text[name.end + 1 : name.end + 2].islower()
-            if is_prefix or word.startswith(("non-", "anti-")):  # "Google-owned", "non-Google"
+            if is_prefix or word.startswith(("non-", "anti-", "ex-")):  # "Google-owned", "non-Google"
                 tokens.append(Token(word.lower(), match.start()))
                 end = max(end, match.end())
             else:
@@ -192,13 +192,14 @@ def _joins_modifiers(tokens: Sequence[Token], place: int) -> bool:
         return before.type == "commodity" and any(one.word in COMPANY_NOUNS for one in tokens[place + 2 : place + 3])
     if tokens[place - 1].word in ("consumer", "business", "investor", "household"):
         return True
-    is_described = place > 1 and tokens[place - 2].word == "the" and not tokens[place - 1].capital
+    article = place - 3 if place > 2 and tokens[place - 2].entity else place - 2  # "the Dutch banking and"
+    is_described = article >= 0 and tokens[article].word == "the" and not tokens[place - 1].capital
     return is_described and any(token.word in COMPANY_NOUNS for token in tokens[place + 2 : place + 4])
 
 
 def _before_its_name(tokens: Sequence[Token], comma: int) -> bool:
     """As the comma is in "another retailer, Acme, fell"."""
-    if not 0 < comma < len(tokens) - 2 or tokens[comma - 1].word not in COMPANY_NOUNS:
+    if not 0 < comma < len(tokens) - 2 or tokens[comma - 1].word not in (*COMPANY_NOUNS, "shareholder", "rival"):
         return False
     name = tokens[comma + 1].entity
     return name is not None and name.type == "company" and tokens[comma + 2].word == ","
