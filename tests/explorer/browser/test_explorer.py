@@ -7,6 +7,7 @@ from collections import defaultdict
 
 import httpx
 from playwright.sync_api import expect
+from tenacity import Retrying, stop_after_attempt
 
 from causal_etl.analysis.feedback import reviewed_sentences
 from causal_etl.explorer.app import create_app
@@ -176,7 +177,9 @@ def test_a_run_that_is_marked_failed_in_airflow_is_listed_as_failed(airflow_up, 
     while not (started := demo.column("SELECT run_id FROM causal.runs WHERE airflow_run_id = 'stopped'")):
         assert time.monotonic() < deadline, "the run did not start"
         time.sleep(0.1)
-    analyst.patch(f"{runs}/stopped", json={"state": "failed"}).raise_for_status()
+    # Airflow's API can lose a deadlock with its own scheduler over a run under way.
+    retrying = Retrying(stop=stop_after_attempt(3), reraise=True)
+    retrying(lambda: analyst.patch(f"{runs}/stopped", json={"state": "failed"}).raise_for_status())
     demo.run("UPDATE causal.runs SET started_at = started_at - interval '1 minute' WHERE run_id = :id", id=started[0])
     page = open_page(f"/causal/runs/{started[0]}")
     expect(page.get_by_role("row", name="causal_news_daily")).to_contain_text("Airflow marked the run failed")
