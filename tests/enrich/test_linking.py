@@ -138,7 +138,7 @@ def test_pronouns_descriptions_and_bare_accounts_are_resolved_from_the_article(m
         ("{The Dow fell} on the news.", "share_price", "index:dow"),
         ("Dow slips\n{The Dow fell} as Dow Chemical Co ( DOW.N ) warned.", "share_price", "index:dow"),
         ("{U.S. regulators opened a probe} over fires. The NHTSA gave no date.", "action", "institution:nhtsa"),
-        ("{U.S. regulators opened a probe} over fires.", "action", "country:US"),
+        ("{U.S. regulators opened a probe} over fires. The Fed met.", "action", "country:US"),
         ("U.S. talks fail\nA quarrel forced {a 16-day government shutdown} in May.", "action", "country:US"),
         ("Japan waits\n{The world's third-largest economy will grow} on demand.", "economy", "country:JP"),
         ("Funds wait\nThey watch Treasury yields, which {have risen} on bets.", "rates", "rate:us_treasuries"),

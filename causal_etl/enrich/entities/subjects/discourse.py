@@ -46,6 +46,10 @@ def _is_a_bond(entity: Entity) -> bool:
     return entity.type == "rate" and entity.id.endswith(("bonds", "treasuries"))
 
 
+def _is_an_agency(entity: Entity) -> bool:
+    return entity.type == "institution" and not things().is_central_bank(entity)
+
+
 def _has_a_price(entity: Entity) -> bool:
     return _is_a_bond(entity) if entity.type == "rate" else _PRICED(entity)
 
@@ -165,7 +169,7 @@ class Discourse:
                 return bank or (things().central_bank_of(country) if country else None)
             case "regulator":  # "U.S. regulators", which a story often names only afterwards
                 country = next(iter(focus.named(Span(position, position + 1))), None)
-                return focus.only(lambda one: one.type == "institution" and things().home(one) == country) or country
+                return focus.only(lambda one: _is_an_agency(one) and things().home(one) == country) or country
             case kind:
                 return focus.latest(position, of_type(kind))
 
