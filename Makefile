@@ -15,7 +15,7 @@ demo: uv  ## Run the pipeline over the bundled samples
 test: lint chromium  ## Lint, check types and run every test
 	$(PYTEST)
 
-test-quick: uv  ## Only the tests that start no Airflow, train nothing and install nothing
+test-quick: uv  ## Leave out the pipeline, its sources, Airflow, training and installs
 	$(PYTEST) -m "not slow"
 
 lint: uv

@@ -18,6 +18,7 @@ from causal_etl.airflow.local.ports import LOOPBACK, free_port, is_free
 from causal_etl.airflow.local.postgres import Postgres
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
+SLOW_FOLDERS = {"deployment", "pipeline", "sources"}
 SLOW_FIXTURES = {"airflow_up", "shared", "tiny_base", "tiny_roberta"}  # a real Airflow, real inputs, training
 KEPT_SETTINGS = {"CAUSAL_ETL_CACHE", "CAUSAL_ETL_CONDA_CHANNEL"}
 
@@ -45,7 +46,7 @@ def pytest_configure(config):
 def pytest_collection_modifyitems(items):
     """Mark what `make test-quick` leaves out, and share the work well between the processes of `make test`."""
     for item in items:
-        if SLOW_FIXTURES & set(item.fixturenames) or "deployment" in item.path.parts:
+        if SLOW_FIXTURES & set(item.fixturenames) or item.path.parent.name in SLOW_FOLDERS:
             item.add_marker(pytest.mark.slow)
         # A file stays in one process, with its fixtures. So do all the tests of `up`, which is then started only once.
         item.add_marker(
